@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.25)
+project(Davit VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# GCC 12 gives this warning falsely inside std::optional and std::chrono.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# Points are complex numbers and never infinite, so products need no recovery path.
+add_compile_options(-fcx-limited-range)
+
+# The build tree has the shape of an installation: programs find plugins and rules beside them.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(zmq REQUIRED IMPORTED_TARGET libzmq cppzmq)
+
+include(sdk/targets.cmake)
+
+add_subdirectory(schemas)
+foreach(folder error system wire telemetry capture plugin settings bayes fram table store hub
+               pipeline records debrief cli)
+  add_subdirectory(sdk/${folder})
+endforeach()
+foreach(folder adapters/lifeboat adapters/ice plugins/competence plugins/anomaly samples)
+  add_subdirectory(${folder})
+endforeach()
+
+option(DAVIT_TESTS "Configure the tests and benchmarks" ON)
+if(DAVIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

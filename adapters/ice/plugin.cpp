@@ -1,0 +1,116 @@
+// The ice adapter: the launch zone, the speed limit, and the run's FRAM instantiation.
+
+#include "davit/plugin.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+#include <set>
+
+#include "activities.hpp"
+#include "speed.hpp"
+#include "zone.hpp"
+
+namespace davit::ice {
+namespace {
+
+using plugin::none;
+using plugin::Output;
+using telemetry::Scene;
+using Metrics = std::map<std::string, double>;
+
+/// Null unless exactly one own ship has a track to take speeds from.
+const telemetry::Track* ship_track(const Scene& scene) {
+  const auto ships = scene.tracked(fb::Role::own_ship);
+  if (ships.size() != 1 || ships[0]->track.last_s() == ships[0]->track.first_s()) return nullptr;
+  return &ships[0]->track;
+}
+
+void measure_zone(const Scene& scene, const Rules& rules, Metrics& metrics, const Output& out) {
+  if (const std::string problem = zone_problem(scene); !problem.empty()) {
+    // An activity log has no scene at all, and that is no fault.
+    if (!scene.entities.empty()) out.warning("The launch zone was not measured: " + problem);
+    return;
+  }
+  const ZoneHistory zone = follow_zone(scene, rules.clear_tenths);
+  const auto to_tenth = [](double seconds) { return std::round(seconds * 10) / 10; };
+  metrics["lttc_s"] = to_tenth(zone.lttc_s);
+  if (zone.lttc_s > 0) metrics["lttc_from_s"] = to_tenth(zone.lttc_from_s);
+  metrics["clear_total_s"] = to_tenth(zone.clear_total_s);
+  metrics["mean_concentration_tenths"] = zone.mean_tenths;
+  metrics["peak_concentration_tenths"] = zone.peak_tenths;
+  for (const auto& [t, tenths] : zone.tenths) out.sample("concentration_tenths", t, tenths);
+}
+
+void warn_of_strangers(const fram::Model& model, const fram::Profile& profile, const Output& out) {
+  std::set<std::string> strangers;
+  for (const fram::Usage& usage : profile.couplings) {
+    for (const std::string& id : {usage.coupling.from, usage.coupling.to}) {
+      if (model.find(id) == nullptr) strangers.insert(id);
+    }
+  }
+  if (strangers.empty()) return;
+  out.warning(
+      fmt::format("These functions are not in {}, so their activities are counted but are "
+                  "not in the graph: {:.300}",
+                  model_file, fmt::to_string(fmt::join(strangers, ", "))));
+}
+
+void instantiate(const Scene& scene, const Rules& rules, const fram::Model& model,
+                 const Output& out) {
+  std::vector<fram::Activity> activities = reported_activities(scene, model);
+  const bool derived = activities.empty();
+  if (const telemetry::Track* ship = ship_track(scene); derived && ship != nullptr) {
+    activities = derived_activities(*ship, scene.end_s, rules);
+  }
+  if (activities.empty()) return;
+  for (const auto& [t, coupling, output] : activities) {
+    out.activity(t, coupling.from, coupling.to, coupling.aspect, output);
+  }
+
+  fram::Summary summary = fram::summarise(model, std::move(activities));
+  if (derived) label_as_derived(summary.profile);
+  warn_of_strangers(model, summary.profile, out);
+  out.summary(fram::profile_name, fram::encode(summary.profile));
+  out.summary(fram::timeline_name, fram::encode(summary.timeline));
+  if (!scene.aborted) out.cohort(derived ? "derived" : "reported");
+}
+
+void adapt(const plugin::Input& in, const Output& out) {
+  const Scene scene = telemetry::build_scene(in.messages(fb::GetMessage));
+  const Rules rules = load_rules(in.file(rules_file), wire::text(scene.begin->scenario()));
+
+  // What Davit can measure replaces what was reported under the same name.
+  Metrics metrics = scene.reported_metrics();
+  for (const char* name : {"lttc_s", "clear_total_s", "over_speed_s"}) metrics.emplace(name, none);
+  metrics["duration_s"] = scene.end_s;
+  measure_zone(scene, rules, metrics, out);
+  if (const telemetry::Track* ship = ship_track(scene)) {
+    metrics["over_speed_s"] = Log(*ship, 1).seconds_above(rules.speed_limit_mps, scene.end_s);
+    metrics["speed_limit_mps"] = rules.speed_limit_mps;
+  } else if (!scene.entities.empty()) {
+    out.warning("Speed was not measured: it needs the track of exactly one own_ship");
+  }
+  for (const auto& [name, value] : metrics) out.metric(name, value);
+
+  instantiate(scene, rules, fram::read_xfmv(model_file, in.file(model_file)), out);
+}
+
+constexpr std::array<const char*, 3> files{rules_file, model_file, nullptr};
+constexpr std::array<const char*, 5> topics{"entity", "state", "activity", "metric", nullptr};
+
+}  // namespace
+}  // namespace davit::ice
+
+const davit_plugin* davit_plugin_entry() {
+  using namespace davit;
+  static constexpr davit_plugin table{.size = sizeof table,
+                                      .abi = DAVIT_PLUGIN_ABI,
+                                      .name = "ice",
+                                      .files = ice::files.data(),
+                                      .kind = "ice",
+                                      .topics = ice::topics.data(),
+                                      .adapt = plugin::guarded<ice::adapt>};
+  return &table;
+}

@@ -1,0 +1,24 @@
+#include "rules.hpp"
+
+#include "davit/settings.hpp"
+#include "davit/telemetry/geometry.hpp"
+
+namespace davit::ice {
+
+Rules load_rules(std::string_view toml, std::string_view scenario) {
+  const Settings file(rules_file, toml);
+  const bool has_own = file.has("scenario") && file.table("scenario").has(scenario);
+  const Settings own = has_own ? file.table("scenario").table(scenario) : file;
+  for (const Settings& table : {file, own}) {
+    table.allow_only({"speed_limit_kn", "clear_tenths", "cycle_s", "speed_change_kn",
+                      "heading_change_deg", "scenario"});
+  }
+  const auto number = [&](std::string_view key, double least, double most) {
+    return (own.has(key) ? own : file).number(key, least, most);
+  };
+  return {number("speed_limit_kn", 0, 100) * telemetry::knot_mps, number("clear_tenths", 0, 10),
+          number("cycle_s", 5, 3600), number("speed_change_kn", 0, 100) * telemetry::knot_mps,
+          number("heading_change_deg", 0, 180)};
+}
+
+}  // namespace davit::ice

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+namespace davit::ice {
+
+constexpr const char* rules_file = "ice.toml";
+constexpr const char* model_file = "ice.xfmv";
+
+/// ice.toml says what each means.
+struct Rules {
+  double speed_limit_mps;
+  double clear_tenths;
+  double cycle_s;
+  double speed_change_mps;
+  double heading_change_deg;
+};
+
+Rules load_rules(std::string_view toml, std::string_view scenario);
+
+}  // namespace davit::ice

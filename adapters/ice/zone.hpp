@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "davit/telemetry/scene.hpp"
+
+namespace davit::ice {
+
+struct ZoneHistory {
+  /// The longest unbroken time that the launch zone was clear, and when that began.
+  double lttc_s = 0;
+  double lttc_from_s = 0;
+  double clear_total_s = 0;
+  double mean_tenths = 0;
+  double peak_tenths = 0;
+  /// Time and concentration, once a second, where it has changed.
+  std::vector<std::pair<double, double>> tenths;
+};
+
+/// Why the zone cannot be measured; empty if it can. A zone that nobody saw is never "clear".
+std::string zone_problem(const telemetry::Scene& scene);
+
+/// Needs a scene with no such problem.
+ZoneHistory follow_zone(const telemetry::Scene& scene, double clear_tenths);
+
+}  // namespace davit::ice

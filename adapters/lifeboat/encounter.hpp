@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "davit/telemetry/scene.hpp"
+#include "rubric.hpp"
+
+namespace davit::lifeboat {
+
+using telemetry::Entity;
+using telemetry::Scene;
+
+/// Everything is measured on this grid, whatever rate the simulator sent at.
+constexpr double step_s = 0.1;
+
+struct Span {
+  double from_s;
+  double to_s;
+
+  double seconds() const { return to_s - from_s; }
+};
+
+/// The times of the grid that lie in a span.
+std::vector<double> grid(Span span);
+
+/// When an entity was taken out of the scene; infinite if never.
+double recovered_s(const Scene& scene, const Entity& entity);
+
+/// An exercise with a boat that can be followed.
+struct Exercise {
+  const Scene& scene;
+  const Method& method;
+  const Entity& boat;
+};
+
+/// The boat in relation to one other entity, which must have a track.
+class Encounter {
+ public:
+  Encounter(const Exercise& exercise, const Entity& other);
+
+  const Exercise& exercise() const { return exercise_; }
+  const Entity& other() const { return other_; }
+
+  /// Whether both tracks have data at `t`.
+  bool known(double t) const;
+
+  /// Hull to hull.
+  double gap_m(double t) const;
+
+  /// Whether the hulls overlap; quicker than `gap_m` when they are far apart.
+  bool touching(double t) const;
+
+  /// Relative to the other, averaged as a vector so that surging in waves cancels out.
+  double speed_mps(double t) const;
+
+  /// How far a gap may be out, through rounded positions or a hull with no heading.
+  double gap_doubt_m() const { return gap_doubt_m_; }
+  double speed_doubt_mps() const { return speed_doubt_mps_; }
+
+ private:
+  Exercise exercise_;
+  const Entity& other_;
+  Span shared_;
+  double reach_m_;
+  double gap_doubt_m_;
+  double speed_doubt_mps_;
+  mutable telemetry::Outline boat_placed_;
+  mutable telemetry::Outline other_placed_;
+};
+
+}  // namespace davit::lifeboat

@@ -1,0 +1,136 @@
+// The lifeboat adapter: a verdict on each task, from the rubric or from the simulator itself.
+
+#include "davit/plugin.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "davit/error.hpp"
+#include "judge.hpp"
+
+namespace davit::lifeboat {
+namespace {
+
+using plugin::Input;
+using plugin::none;
+using plugin::Output;
+
+/// What is known of one task before it is judged. Either may be null.
+struct Known {
+  const Assignment* assignment = nullptr;
+  const fb::Outcome* outcome = nullptr;
+};
+
+/// The rubric's tasks in its order, then any others that the simulator named.
+std::vector<std::pair<std::string, Known>> gather(const Scene& scene, const Rubric& rubric,
+                                                  const std::vector<Assignment>& assignments) {
+  std::map<std::string, Known> named;
+  for (const Assignment& assignment : assignments) named[assignment.task].assignment = &assignment;
+  for (const fb::Outcome* outcome : scene.all<fb::Outcome>()) {
+    const Rule* rule = rubric.find(wire::text(outcome->task()));
+    Known& known = named[rule != nullptr ? rule->task : outcome->task()->str()];
+    const Assignment* set = known.assignment;
+    if (set == nullptr || !set->repeated || *outcome->t() > set->span.from_s) {
+      known.outcome = outcome;
+    }
+  }
+  std::vector<std::pair<std::string, Known>> tasks;
+  for (const Rule& rule : rubric.rules) {
+    tasks.emplace_back(rule.task, named[rule.task]);
+    named.erase(rule.task);
+  }
+  tasks.insert(tasks.end(), named.begin(), named.end());
+  return tasks;
+}
+
+/// Why the rubric cannot be applied to any task; empty if it can.
+std::string boat_problem(const std::vector<const Entity*>& boats) {
+  if (boats.empty()) return "no entity with the role own_ship has a track";
+  if (boats.size() > 1) return "more than one entity has the role own_ship";
+  if (boats[0]->shape.size() < 3) return "the boat has no length_m and beam_m, and no outline";
+  return {};
+}
+
+void put_out(const Output& out, const std::string& task, const Known& known, const Result& result) {
+  const Assignment* set = known.assignment;
+  const std::string target(set != nullptr ? set->target : "");
+  out.task({.task = task.c_str(),
+            .verdict = result.verdict,
+            .judge = known.outcome != nullptr ? "reported" : "rubric",
+            .target = target.c_str(),
+            .start_s = set != nullptr ? set->span.from_s : none,
+            .end_s = set != nullptr ? set->span.to_s : none,
+            .reason = result.reason.c_str()});
+  for (const Measure& m : result.measures) {
+    out.measure({.name = m.name,
+                 .value = m.value.value_or(none),
+                 .comparison = m.limit.symbol(),
+                 .limit = m.limit.value,
+                 .source = m.limit.source.c_str(),
+                 .verdict = m.verdict,
+                 .t = m.t.value_or(none),
+                 .note = m.note.c_str()});
+  }
+}
+
+void adapt(const Input& in, const Output& out) {
+  const Rubric rubric = load_rubric(in.file(rubric_file));
+  const Scene scene = telemetry::build_scene(in.messages(fb::GetMessage));
+  const std::vector<const Entity*> boats = scene.tracked(fb::Role::own_ship);
+  const std::string problem = boat_problem(boats);
+  std::vector<Assignment> assignments = find_assignments(scene, rubric);
+  if (problem.empty()) match_persons({scene, rubric.method, *boats[0]}, assignments);
+
+  const auto result_of = [&](const Known& known) -> Result {
+    if (known.outcome != nullptr) return {*known.outcome->passed() ? DAVIT_PASS : DAVIT_FAIL};
+    if (known.assignment == nullptr) return {DAVIT_NOT_ATTEMPTED, "it was never set"};
+    if (known.assignment->rule == nullptr) {
+      return {DAVIT_NOT_MEASURABLE, "the rubric has no rule for this task"};
+    }
+    if (!problem.empty()) return {DAVIT_NOT_MEASURABLE, problem};
+    return judge({scene, rubric.method, *boats[0]}, *known.assignment);
+  };
+  for (const auto& [task, known] : gather(scene, rubric, assignments)) {
+    put_out(out, task, known, result_of(known));
+    if (rubric.find(task) == nullptr) {
+      out.warning(fmt::format("The task \"{}\" is not in the rubric", task));
+    }
+  }
+  for (const fb::Contact* contact : scene.all<fb::Contact>()) {
+    if (scene.find(wire::text(contact->id())) != nullptr) continue;
+    out.warning(fmt::format("A contact with \"{}\", which is no declared entity, was not scored",
+                            wire::text(contact->id())));
+    break;
+  }
+  for (const auto& [name, value] : scene.reported_metrics()) out.metric(name, value);
+}
+
+/// The names of the rubric's tasks, as a JSON list.
+void report(const Input& in, const Output& out) {
+  if (in.report() != "tasks") throw Error("there is no report \"{}\"", in.report());
+  nlohmann::json tasks = nlohmann::json::array();
+  for (const Rule& rule : load_rubric(in.file(rubric_file)).rules) tasks.push_back(rule.task);
+  out.report(tasks.dump());
+}
+
+constexpr std::array<const char*, 2> files{rubric_file, nullptr};
+constexpr std::array<const char*, 9> topics{
+    "entity", "state", "environment", "task", "outcome", "contact", "recovered", "metric", nullptr};
+
+}  // namespace
+}  // namespace davit::lifeboat
+
+const davit_plugin* davit_plugin_entry() {
+  using namespace davit;
+  static constexpr davit_plugin table{.size = sizeof table,
+                                      .abi = DAVIT_PLUGIN_ABI,
+                                      .name = "lifeboat",
+                                      .files = lifeboat::files.data(),
+                                      .kind = "lifeboat",
+                                      .topics = lifeboat::topics.data(),
+                                      .adapt = plugin::guarded<lifeboat::adapt>,
+                                      .report = plugin::guarded<lifeboat::report>};
+  return &table;
+}

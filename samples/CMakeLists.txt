@@ -1,0 +1,12 @@
+# The simulators link the capture SDK and nothing else of Davit's, as an integrator's would.
+add_library(sample_simulation STATIC simulation/options.cpp simulation/session.cpp)
+target_include_directories(sample_simulation PUBLIC simulation)
+target_link_libraries(sample_simulation PUBLIC davit_capture)
+
+add_executable(davit-lifeboat-sim lifeboat/coxswain.cpp lifeboat/main.cpp lifeboat/world.cpp)
+add_executable(davit-ice-sim ice/main.cpp ice/officer.cpp ice/world.cpp)
+target_link_libraries(davit-lifeboat-sim PRIVATE sample_simulation)
+target_link_libraries(davit-ice-sim PRIVATE sample_simulation)
+
+add_executable(davit-publish-c publish.c)
+target_link_libraries(davit-publish-c PRIVATE davit_capture)

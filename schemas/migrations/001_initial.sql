@@ -1,0 +1,226 @@
+-- Recorded: what arrived, and the rules that were in force. Never changed.
+
+CREATE TABLE rule_file (
+  sha256 TEXT PRIMARY KEY,
+  content BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE rule_set (
+  id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  sha256 TEXT NOT NULL REFERENCES rule_file,
+  PRIMARY KEY (id, name)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE recording (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  station TEXT,
+  -- The begin message stays out of the chunks because it names the trainee.
+  begin_json TEXT,
+  -- Set while this recording repeats an exercise's id, and kept if its content clashes.
+  repeats TEXT,
+  open INTEGER NOT NULL DEFAULT 1,
+  messages INTEGER NOT NULL DEFAULT 0,
+  lost INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX recording_set_aside ON recording (repeats)
+  WHERE repeats IS NOT NULL OR begin_json IS NULL;
+
+CREATE TABLE chunk (
+  id INTEGER PRIMARY KEY,
+  recording INTEGER NOT NULL REFERENCES recording ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  encoding TEXT NOT NULL,
+  size INTEGER NOT NULL,
+  checksum INTEGER NOT NULL,
+  data BLOB NOT NULL,
+  UNIQUE (recording, position)
+) STRICT;
+
+CREATE TABLE exercise (
+  number INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  trainee TEXT,
+  scenario TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  started TEXT,
+  recording INTEGER NOT NULL UNIQUE REFERENCES recording,
+  rule_set TEXT
+) STRICT;
+CREATE INDEX exercise_by_start ON exercise (started);
+CREATE INDEX exercise_by_trainee ON exercise (trainee, started);
+CREATE INDEX exercise_by_scenario ON exercise (scenario, started);
+
+CREATE TABLE rejected (
+  id INTEGER PRIMARY KEY,
+  recording INTEGER REFERENCES recording ON DELETE SET NULL,
+  station TEXT NOT NULL,
+  received TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  reason TEXT NOT NULL,
+  data BLOB NOT NULL
+) STRICT;
+CREATE INDEX rejected_by_recording ON rejected (recording);
+
+-- Work in hand: where each sender has got to, and what is still to be computed.
+
+CREATE TABLE source (
+  id TEXT PRIMARY KEY,
+  station TEXT NOT NULL,
+  next_seq INTEGER NOT NULL,
+  unreported_loss INTEGER NOT NULL,
+  recording INTEGER REFERENCES recording ON DELETE SET NULL,
+  refusal TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE job (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  -- In order of urgency: 0 adapt an exercise, 1 score a trainee, 2 score a cohort, 3 compact.
+  stage INTEGER NOT NULL,
+  subject TEXT NOT NULL,
+  UNIQUE (stage, subject)
+) STRICT;
+CREATE INDEX job_queue ON job (stage, id);
+
+-- Derived: rebuilt from the recorded facts by `davit rescore`.
+
+CREATE TABLE task_outcome (
+  exercise TEXT NOT NULL,
+  task TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  verdict TEXT NOT NULL,
+  judge TEXT,
+  target TEXT,
+  start_s REAL,
+  end_s REAL,
+  reason TEXT,
+  PRIMARY KEY (exercise, task)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE measure (
+  exercise TEXT NOT NULL,
+  task TEXT NOT NULL,
+  name TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  value REAL,
+  comparison TEXT NOT NULL,
+  limit_value REAL,
+  limit_source TEXT,
+  verdict TEXT NOT NULL,
+  t REAL,
+  note TEXT,
+  PRIMARY KEY (exercise, task, name)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE bn_evidence (
+  exercise TEXT NOT NULL,
+  variable TEXT NOT NULL,
+  state TEXT NOT NULL,
+  PRIMARY KEY (exercise, variable)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE metric (
+  exercise TEXT NOT NULL,
+  name TEXT NOT NULL,
+  value REAL,
+  PRIMARY KEY (exercise, name)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE series (
+  exercise TEXT NOT NULL,
+  name TEXT NOT NULL,
+  t REAL NOT NULL,
+  value REAL,
+  PRIMARY KEY (exercise, name, t)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE fram_activity (
+  exercise TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  t REAL NOT NULL,
+  from_function TEXT NOT NULL,
+  to_function TEXT NOT NULL,
+  aspect TEXT NOT NULL,
+  output TEXT,
+  PRIMARY KEY (exercise, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE warning (
+  exercise TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  text TEXT NOT NULL,
+  PRIMARY KEY (exercise, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE summary (
+  exercise TEXT NOT NULL,
+  name TEXT NOT NULL,
+  data BLOB NOT NULL,
+  UNIQUE (exercise, name)
+) STRICT;
+
+CREATE TABLE cohort (
+  id INTEGER PRIMARY KEY,
+  scenario TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  variant TEXT NOT NULL,
+  -- Grows whenever a member changes, which makes the members' stored scores stale.
+  revision INTEGER NOT NULL DEFAULT 0,
+  UNIQUE (scenario, kind, variant)
+) STRICT;
+
+CREATE TABLE cohort_member (
+  exercise TEXT PRIMARY KEY,
+  cohort INTEGER NOT NULL REFERENCES cohort,
+  -- The cohort's revision when this run was last judged.
+  judged_at INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE INDEX cohort_member_by_cohort ON cohort_member (cohort, judged_at);
+
+CREATE TABLE score (
+  exercise TEXT NOT NULL,
+  scorer TEXT NOT NULL,
+  name TEXT NOT NULL,
+  value REAL,
+  text TEXT,
+  PRIMARY KEY (exercise, scorer, name)
+) STRICT, WITHOUT ROWID;
+
+-- Which build of a plugin, given which rules, produced an exercise's rows; or why it could not.
+CREATE TABLE derivation (
+  exercise TEXT NOT NULL,
+  plugin TEXT NOT NULL,
+  library_sha256 TEXT,
+  rule_set TEXT,
+  failure TEXT,
+  PRIMARY KEY (exercise, plugin)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX derivation_failed ON derivation (exercise) WHERE failure IS NOT NULL;
+
+-- Issued: a run's first scores against its cohort. Rescoring leaves them alone.
+
+CREATE TABLE issued_score (
+  exercise TEXT NOT NULL,
+  scorer TEXT NOT NULL,
+  name TEXT NOT NULL,
+  value REAL,
+  text TEXT,
+  issued TEXT NOT NULL,
+  library_sha256 TEXT NOT NULL,
+  rule_set TEXT,
+  PRIMARY KEY (exercise, scorer, name)
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW exercise_status AS
+SELECT e.number, e.id AS exercise, e.trainee, e.scenario, e.kind, e.started, r.station,
+       r.messages, r.lost,
+       CASE
+         WHEN r.open THEN 'recording'
+         WHEN EXISTS (SELECT 1 FROM job WHERE stage = 0 AND subject = e.id)
+           OR EXISTS (SELECT 1 FROM job WHERE stage = 1 AND subject = e.trainee)
+           OR EXISTS (SELECT 1 FROM cohort_member WHERE exercise = e.id AND judged_at IS NULL)
+           THEN 'pending'
+         WHEN EXISTS (SELECT 1 FROM derivation WHERE exercise = e.id AND failure IS NOT NULL)
+           THEN 'failed'
+         ELSE 'scored'
+       END AS state
+FROM exercise e JOIN recording r ON r.id = e.recording;

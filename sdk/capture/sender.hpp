@@ -1,0 +1,66 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "davit/capture.h"
+#include "link.hpp"
+#include "ring.hpp"
+
+namespace davit::capture {
+
+struct Result {
+  davit_status status = DAVIT_OK;
+  std::string cause;
+};
+
+/// The SDK's thread: it drains the ring, seals batches by size or age, and works the link.
+class Sender {
+ public:
+  Sender(Ring& ring, const std::string& endpoint, std::string station, std::size_t backlog_bytes);
+  ~Sender();
+
+  Result flush(Clock::time_point deadline);
+
+  /// Flushes, then tells the hub that nothing more will come.
+  Result close(Clock::time_point deadline);
+
+ private:
+  void run();
+  /// Returns whether there may be more to drain at once.
+  bool fill_batch();
+  void share_progress();
+
+  Ring& ring_;
+  std::string endpoint_;
+  std::size_t backlog_limit_;
+
+  // The thread's own.
+  Link link_;
+  wire::Records batch_;
+  std::uint32_t batch_count_ = 0;
+  Clock::time_point batch_started_;
+
+  std::atomic<int> flushers_ = 0;
+  std::atomic<bool> finishing_ = false;
+  std::atomic<bool> stopping_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable progressed_;
+  struct Progress {
+    std::uint64_t delivered = 0;
+    std::uint64_t undelivered_messages = 0;
+    bool welcomed = false;
+    bool closed = false;
+    std::string refusal;
+    std::string failure;
+  } progress_;
+  std::string reported_refusal_;
+
+  std::thread thread_;
+};
+
+}  // namespace davit::capture

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+
+add_executable(davit
+  commands.cpp console.cpp debrief_text.cpp demo.cpp list_text.cpp main.cpp replay.cpp serve.cpp)
+target_link_libraries(davit PRIVATE
+  davit_capture davit_debrief davit_hub davit_records CLI11::CLI11 spdlog::spdlog)
+target_compile_definitions(davit PRIVATE DAVIT_VERSION="${PROJECT_VERSION}")

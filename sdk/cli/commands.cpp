@@ -1,0 +1,146 @@
+// The commands that work on the data folder alone.
+
+#include "commands.hpp"
+
+#include <cstdlib>
+#include <iostream>
+
+#include "console.hpp"
+#include "davit/error.hpp"
+#include "davit/store/queries.hpp"
+#include "text.hpp"
+
+namespace davit::cli {
+namespace {
+
+/// An open data folder, with a pipeline that shows its progress.
+struct Folder {
+  explicit Folder(const Common& common)
+      : store(common.data_folder()),
+        pipeline(store, {.on_progress = [](std::int64_t done, std::int64_t left) {
+                   show_progress("Scoring", done, done + left);
+                 }}) {}
+
+  store::Store store;
+  pipeline::Pipeline pipeline;
+};
+
+void show_reading(std::size_t read, std::size_t files) {
+  show_progress("Reading files", static_cast<std::int64_t>(read), static_cast<std::int64_t>(files));
+}
+
+void require_no_failures(pipeline::Pipeline& pipeline) {
+  const std::vector<std::string> failures = pipeline.take_failures();
+  if (failures.empty()) return;
+  throw Error("{}{}. Mend the cause, then run `davit rescore`", failures.front(),
+              failures.size() > 1 ? fmt::format(" (and {} more)", failures.size() - 1) : "");
+}
+
+std::string imported_text(const Json& view) {
+  const Json& stored = view["imported"];
+  const Json& repeated = view["repeated"];
+  const auto name = [](const Json& list) {
+    return list.size() == 1 ? words(list[0]) : counted(list.size(), "exercise");
+  };
+  return (stored.empty() ? "Nothing new." : fmt::format("Imported and scored {}.", name(stored))) +
+         (repeated.empty()
+              ? "\n"
+              : fmt::format(" Already stored, and counted once: {}.\n", name(repeated)));
+}
+
+void report(const Common& common, Folder& folder, const records::Imported& imported) {
+  constexpr std::size_t max_told = 10;
+  std::vector<std::string> warnings = imported.notes;
+  for (const std::string& exercise : imported.stored) {
+    for (const std::string& warning : store::warnings(folder.store, exercise)) {
+      warnings.push_back(fmt::format("{}: {}", exercise, warning));
+    }
+  }
+  for (std::size_t i = 0; i < std::min(warnings.size(), max_told); ++i) {
+    tell("Warning: " + warnings[i]);
+  }
+  if (warnings.size() > max_told) {
+    tell(fmt::format("{} more warnings are in the debriefs, and in the output with --json.",
+                     warnings.size() - max_told));
+  }
+  require_no_failures(folder.pipeline);
+  show(common.json,
+       {{"imported", imported.stored}, {"repeated", imported.repeated}, {"warnings", warnings}},
+       imported_text);
+}
+
+std::optional<std::filesystem::path> from_environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::filesystem::path Common::data_folder() const {
+  if (data) return *data;
+  if (const auto own = from_environment("DAVIT_DATA")) return *own;
+  if (const auto xdg = from_environment("XDG_DATA_HOME")) return *xdg / "davit";
+  if (const auto home = from_environment("HOME")) return *home / ".local/share/davit";
+  throw Error("there is no home folder to keep data in; give --data DIR");
+}
+
+void import_telemetry(const Common& common, const records::Paths& files) {
+  Folder folder(common);
+  report(common, folder, records::import_telemetry(folder.pipeline, files, show_reading));
+}
+
+void import_outcomes(const Common& common, const records::Paths& files,
+                     const table::Options& options) {
+  Folder folder(common);
+  report(common, folder, records::import_outcomes(folder.pipeline, files, options, show_reading));
+}
+
+void import_activities(const Common& common, const records::ActivityLogs& logs,
+                       const table::Options& options) {
+  Folder folder(common);
+  report(common, folder, records::import_activities(folder.pipeline, logs, options, show_reading));
+}
+
+void export_telemetry(const Common& common, const std::string& exercise) {
+  if (common.json) throw Error("telemetry is exported as JSON Lines; leave out --json");
+  Folder folder(common);
+  records::export_telemetry(folder.store, exercise, std::cout);
+}
+
+void rescore(const Common& common) {
+  Folder folder(common);
+  const std::int64_t count = folder.pipeline.rescore();
+  require_no_failures(folder.pipeline);
+  show(common.json, {{"rescored", count}}, [](const Json& view) {
+    return fmt::format("Rescored {}.\n", counted(view["rescored"], "exercise"));
+  });
+}
+
+void show_exercises(const Common& common) {
+  Folder folder(common);
+  folder.pipeline.catch_up_soon();
+  show(common.json, debrief::exercises_view(folder.store), exercises_text);
+  if (const std::int64_t count = store::messages_set_aside(folder.store); count > 0) {
+    tell(
+        fmt::format("Also kept, but part of no exercise: {} that came without a begin, or under "
+                    "an id that was taken.",
+                    counted(count, "message")));
+  }
+}
+
+void show_debrief(const Common& common, const std::string& exercise) {
+  Folder folder(common);
+  show(common.json, debrief::exercise_view(folder.pipeline, exercise), debrief_text);
+}
+
+void show_trainee(const Common& common, const std::string& trainee) {
+  Folder folder(common);
+  show(common.json, debrief::trainee_view(folder.pipeline, trainee), trainee_text);
+}
+
+void show_cohort(const Common& common, const std::string& scenario) {
+  Folder folder(common);
+  show(common.json, debrief::cohort_view(folder.pipeline, scenario), cohort_text);
+}
+
+}  // namespace davit::cli

@@ -1,0 +1,33 @@
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <nlohmann/json.hpp>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "davit/pipeline/background.hpp"
+#include "signals.hpp"
+
+namespace davit::cli {
+
+void serve(const Common& common, hub::Options options) {
+  const std::atomic<bool>& stop = stop_on_signal();
+  const auto log = spdlog::stderr_logger_mt("hub");
+  log->set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
+  options.on_news = [&](const std::string& news) { log->info(printable(news)); };
+  options.on_trouble = [&](const std::string& trouble) { log->warn(printable(trouble)); };
+
+  const std::filesystem::path folder = common.data_folder();
+  std::optional<pipeline::Background> scoring;
+  options.on_work_owed = [&] { scoring->wake(); };
+  hub::Hub hub(folder, options);
+  scoring.emplace(folder, options.on_trouble);
+
+  log->info("listening on {}, recording to {}", hub.endpoint(), folder.string());
+  for (const std::string& endpoint : options.subscribe) log->info("subscribed to {}", endpoint);
+  if (common.json) print(nlohmann::json{{"listen", hub.endpoint()}}.dump() + '\n');
+  hub.run(stop);
+  log->info("stopped");
+}
+
+}  // namespace davit::cli

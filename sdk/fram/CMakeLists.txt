@@ -1,0 +1,6 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+davit_library(fram
+  SOURCES deltacon.cpp detector.cpp explain.cpp model.cpp norms.cpp profile.cpp summary.cpp
+  PUBLIC davit_error
+  PRIVATE davit_schemas Eigen3::Eigen pugixml::pugixml)

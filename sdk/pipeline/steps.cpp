@@ -1,0 +1,178 @@
+#include "steps.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "davit/error.hpp"
+#include "davit/telemetry/screen.hpp"
+
+namespace davit::pipeline {
+namespace {
+
+using fb::worker::Call;
+using fb::worker::Scope;
+
+Save nothing() {
+  return [](store::Write&) {};
+}
+
+Save all_of(std::vector<Save> saves) {
+  return [saves = std::move(saves)](store::Write& write) {
+    for (const Save& save : saves) save(write);
+  };
+}
+
+wire::Records read_recording(store::Store& store, store::RecordingId recording) {
+  const store::Snapshot snapshot(store);
+  return store::unpack(store::load_recording(store, recording));
+}
+
+store::Derivation derivation_of(store::Write& write, const Plugin& plugin,
+                                const store::Rules& files, const Answer& answer) {
+  return {plugin.manifest.name, plugin.sha256, store::save_rules(write, files), answer.failure()};
+}
+
+}  // namespace
+
+const store::Rules& Steps::rules_in_force() {
+  if (!in_force_) in_force_ = store::rules_in_force(store_);
+  return *in_force_;
+}
+
+const store::Rules& Steps::rules_held_to(const std::string& rule_set) {
+  const auto [entry, is_new] = held_to_.try_emplace(rule_set);
+  if (is_new) {
+    entry->second = store::load_rules(store_, rule_set);
+    entry->second.insert(rules_in_force().begin(), rules_in_force().end());
+  }
+  return entry->second;
+}
+
+Save Steps::run(const store::Job& job) {
+  switch (job.stage) {
+    case store::Stage::adapt:
+      return adapt(job.subject);
+    case store::Stage::score_trainee:
+      return score_trainee(job.subject);
+    case store::Stage::score_cohort: {
+      const store::CohortId cohort = std::stoll(job.subject);
+      return judge(cohort, store::new_members(store_, cohort));
+    }
+    case store::Stage::compact:
+      return compact(std::stoll(job.subject));
+  }
+  return nothing();
+}
+
+Save Steps::adapt(const std::string& id) {
+  const std::optional<store::ExerciseToAdapt> found = store::exercise_to_adapt(store_, id);
+  if (!found) return nothing();
+  const store::ExerciseToAdapt& exercise = *found;
+  std::vector<std::string> warnings = catalogue_.problems;
+  const auto fail = [&](const std::string& why) -> Save {
+    failures_.push_back(fmt::format("\"{}\" is stored but not scored: {}", id, why));
+    return [=](store::Write& write) {
+      store::save_evidence(write, exercise, {exercise.kind, "", "", why}, nullptr, warnings);
+    };
+  };
+
+  const Plugin* adapter = catalogue_.adapter_for(exercise.kind);
+  if (adapter == nullptr)
+    return fail(fmt::format("no adapter serves the kind \"{}\"", exercise.kind));
+  wire::Records records;
+  try {
+    records = read_recording(store_, exercise.recording);
+  } catch (const Error& error) {
+    return fail(error.what());
+  }
+  // A fuller copy has just replaced the recording, and its own job is waiting.
+  if (records.empty()) return nothing();
+  std::ranges::move(telemetry::screen(records, adapter->manifest.topics),
+                    std::back_inserter(warnings));
+
+  store::Rules files = adapter->files_from(rules_held_to(exercise.rule_set));
+  Answer answer = worker_.call(adapter->path, {Call::adapt, files, records});
+  bool repin = exercise.rule_set.empty();
+  if (const store::Rules mended = adapter->files_from(rules_in_force());
+      answer.declined() && mended != files) {
+    // Rules that cannot be read hold nobody: mending the file must be enough to get a score.
+    files = mended;
+    answer = worker_.call(adapter->path, {Call::adapt, files, records});
+    repin = true;
+  }
+  if (answer.response() == nullptr) {
+    failures_.push_back(fmt::format("\"{}\" is stored but not scored: the {} plugin failed: {}", id,
+                                    adapter->manifest.name, answer.failure()));
+  }
+  return [=, answer = std::move(answer)](store::Write& write) {
+    const store::Derivation derivation = derivation_of(write, *adapter, files, answer);
+    if (repin && answer.response() != nullptr) store::pin_rules(write, id, derivation.rule_set);
+    store::save_evidence(write, exercise, derivation, answer.response(), warnings);
+  };
+}
+
+Save Steps::score(const Plugin& scorer, std::vector<store::Run> runs, const std::string& subject) {
+  if (std::ranges::none_of(runs, &store::Run::judged)) return nothing();
+  for (store::Run& run : runs) {
+    if (run.judged) run.detail = store::load_summary(store_, run.exercise, scorer.manifest.detail);
+  }
+  const store::Rules files = scorer.files_from(rules_in_force());
+  Answer answer = worker_.call(scorer.path, {Call::score, files, {}, runs});
+  if (answer.response() == nullptr) {
+    failures_.push_back(fmt::format("{} is not scored: the {} plugin failed: {}", subject,
+                                    scorer.manifest.name, answer.failure()));
+  }
+  return [&scorer, files, runs = std::move(runs), answer = std::move(answer)](store::Write& write) {
+    store::save_scores(write, runs, derivation_of(write, scorer, files, answer), answer.response());
+    if (scorer.manifest.scope != Scope::cohort) return;
+    for (const store::Run& run : runs) {
+      if (run.judged) store::issue_scores(write, run.exercise, scorer.manifest.name);
+    }
+  };
+}
+
+Save Steps::score_trainee(const std::string& trainee) {
+  std::vector<Save> saves;
+  for (const Plugin* scorer : catalogue_.scorers(Scope::trainee)) {
+    saves.push_back(score(*scorer, store::trainee_runs(store_, trainee, scorer->manifest.summary),
+                          fmt::format("the trainee \"{}\"", trainee)));
+  }
+  return all_of(std::move(saves));
+}
+
+Save Steps::judge(store::CohortId cohort, std::vector<std::string> members) {
+  if (members.empty()) return nothing();
+  std::vector<Save> saves;
+  for (const Plugin* scorer : catalogue_.scorers(Scope::cohort)) {
+    std::vector<store::Run> runs = store::cohort_runs(store_, cohort, scorer->manifest.summary);
+    for (store::Run& run : runs) run.judged = std::ranges::binary_search(members, run.exercise);
+    saves.push_back(
+        score(*scorer, std::move(runs), fmt::format("the cohort of \"{}\"", members.front())));
+  }
+  saves.emplace_back(
+      [members = std::move(members)](store::Write& write) { store::mark_judged(write, members); });
+  return all_of(std::move(saves));
+}
+
+Save Steps::compact(store::RecordingId recording) {
+  try {
+    return [recording, packed = store::pack(read_recording(store_, recording))](store::Write& w) {
+      store::replace_chunks(w, recording, packed);
+    };
+  } catch (const Error& error) {
+    failures_.push_back(fmt::format("recording {} is not compacted: {}", recording, error.what()));
+    return nothing();
+  }
+}
+
+std::string Steps::report(const Plugin& plugin, const std::string& name,
+                          std::span<const store::Run> runs) {
+  const Answer answer = worker_.call(
+      plugin.path, {Call::report, plugin.files_from(rules_in_force()), {}, runs, name});
+  if (answer.response() == nullptr) {
+    throw Error("the {} plugin failed: {}", plugin.manifest.name, answer.failure());
+  }
+  return std::string(wire::text(answer.response()->report()));
+}
+
+}  // namespace davit::pipeline

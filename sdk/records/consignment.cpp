@@ -1,0 +1,63 @@
+#include "consignment.hpp"
+
+#include "davit/error.hpp"
+#include "davit/store/recordings.hpp"
+#include "davit/store/rules.hpp"
+
+namespace davit::records {
+namespace {
+
+std::optional<store::Packed> stored_copy(store::Store& store, const std::string& id) {
+  const store::Snapshot snapshot(store);
+  const auto recording = store::recording_of(store, id);
+  return recording ? std::optional(store::load_recording(store, *recording)) : std::nullopt;
+}
+
+}  // namespace
+
+void Consignment::add(const std::string& origin, wire::Words exercise) {
+  const std::string id = wire::Record(exercise.data()).message().body_as_Begin()->exercise()->str();
+  const auto earlier = index_.find(id);
+  const std::optional<store::Packed> held =
+      earlier != index_.end() ? exercises_[earlier->second] : stored_copy(pipeline_.store(), id);
+  if (held) {
+    const telemetry::Comparison comparison = telemetry::compare(store::unpack(*held), exercise);
+    if (comparison.likeness == telemetry::Likeness::clash) {
+      throw Error("{}: {}", origin, store::describe_clash(id, comparison));
+    }
+    if (comparison.likeness == telemetry::Likeness::repeat) return result_.repeated.push_back(id);
+  }
+  if (earlier != index_.end()) {
+    exercises_[earlier->second] = store::pack(exercise);
+    return;
+  }
+  index_.emplace(id, exercises_.size());
+  exercises_.push_back(store::pack(exercise));
+  result_.stored.push_back(id);
+}
+
+Imported Consignment::deliver() {
+  // Short transactions keep a running hub's acknowledgements flowing.
+  constexpr auto max_time = std::chrono::milliseconds(100);
+  store::Store& store = pipeline_.store();
+  pipeline_.catch_up_after([&] {
+    const store::Rules rules = store::rules_in_force(store);
+    for (auto next = exercises_.begin(); next != exercises_.end();) {
+      store::Write write(store);
+      const std::string rule_set = store::save_rules(write, rules);
+      const auto stop = std::chrono::steady_clock::now() + max_time;
+      do {
+        store::add_exercise(write, *next++, rule_set);
+      } while (next != exercises_.end() && std::chrono::steady_clock::now() < stop);
+      write.commit();
+    }
+  });
+  return std::move(result_);
+}
+
+const char* optional_id(const table::Table& table, const table::Row& row,
+                        std::optional<table::Column> column) {
+  return column && !row.cells[*column].empty() ? table.id(row, *column).c_str() : nullptr;
+}
+
+}  // namespace davit::records

@@ -1,0 +1,11 @@
+find_package(SQLite3 REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libzstd libsodium)
+
+davit_library(store
+  SOURCES chunks.cpp evidence.cpp jobs.cpp queries.cpp recordings.cpp rules.cpp scores.cpp
+          sources.cpp sqlite.cpp store.cpp
+  PUBLIC davit_system davit_telemetry
+  PRIVATE SQLite::SQLite3 PkgConfig::codecs)
+
+file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql)
+davit_embed(davit_store migrations ${migrations})

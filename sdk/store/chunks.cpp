@@ -1,0 +1,99 @@
+#include "davit/store/chunks.hpp"
+
+#include <zstd.h>
+
+#include <cstring>
+#include <memory>
+
+#include "davit/error.hpp"
+#include "davit/telemetry/json.hpp"
+
+namespace davit::store {
+namespace {
+
+constexpr std::size_t chunk_words = (1 << 20) / 8;
+constexpr int zstd_level = 1;
+
+Chunk compress(wire::Words records) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                  ZSTD_freeCCtx);
+  thread_local std::vector<std::uint8_t> buffer;
+  buffer.resize(std::max(buffer.size(), ZSTD_compressBound(records.size_bytes())));
+  const std::size_t size = ZSTD_compressCCtx(context.get(), buffer.data(), buffer.size(),
+                                             records.data(), records.size_bytes(), zstd_level);
+  if (ZSTD_isError(size) != 0) throw Error("cannot compress: {}", ZSTD_getErrorName(size));
+  return {"zstd",
+          static_cast<std::int64_t>(records.size_bytes()),
+          static_cast<std::int64_t>(wire::checksum(records)),
+          {buffer.data(), buffer.data() + size}};
+}
+
+bool decode(const Chunk& chunk, std::span<std::uint64_t> words) {
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                  ZSTD_freeDCtx);
+  std::size_t size = 0;
+  if (chunk.encoding == "zstd") {
+    size = ZSTD_decompressDCtx(context.get(), words.data(), words.size_bytes(), chunk.data.data(),
+                               chunk.data.size());
+  } else if (chunk.encoding == "raw" && chunk.data.size() == words.size_bytes()) {
+    size = chunk.data.size();
+    std::memcpy(words.data(), chunk.data.data(), size);
+  }
+  return size == words.size_bytes() &&
+         wire::checksum(words) == static_cast<std::uint64_t>(chunk.checksum);
+}
+
+}  // namespace
+
+Tally tally(wire::Words records) {
+  Tally sum;
+  for (const wire::Record record : wire::Each{records}) {
+    ++sum.messages;
+    sum.lost += record.lost_before();
+  }
+  return sum;
+}
+
+Packed pack(wire::Words records) {
+  Packed packed;
+  if (const wire::Record first(records.data());
+      !records.empty() && first.message().body_type() == fb::Body::Begin) {
+    packed.begin_json = telemetry::to_json(first.message());
+    records = records.subspan(first.words().size());
+  }
+  packed.tally = tally(records);
+  while (!records.empty()) {
+    std::size_t size = 0;
+    while (size < records.size() && size < chunk_words) {
+      size += wire::Record(&records[size]).words().size();
+    }
+    packed.chunks.push_back(compress(records.first(size)));
+    records = records.subspan(size);
+  }
+  return packed;
+}
+
+wire::Records unpack(const Packed& packed) {
+  thread_local telemetry::JsonReader reader;
+  wire::Records records;
+  if (!packed.begin_json.empty()) wire::append(records, reader.read(packed.begin_json));
+
+  constexpr std::int64_t max_chunk_bytes = std::int64_t{1} << 30;
+  const auto damaged = [] { return Error("its stored telemetry is damaged; restore a backup"); };
+  std::size_t at = records.size();
+  std::size_t total = at;
+  for (const Chunk& chunk : packed.chunks) {
+    if (chunk.size <= 0 || chunk.size > max_chunk_bytes) throw damaged();
+    total += chunk.size / 8;
+  }
+  // A little room, so that a reader can add an end without moving everything.
+  records.reserve(total + 16);
+  records.resize(total);
+  for (const Chunk& chunk : packed.chunks) {
+    if (!decode(chunk, std::span(records).subspan(at, chunk.size / 8))) throw damaged();
+    at += chunk.size / 8;
+  }
+  return records;
+}
+
+}  // namespace davit::store

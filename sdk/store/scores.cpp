@@ -1,0 +1,93 @@
+#include "davit/store/scores.hpp"
+
+#include "sqlite.hpp"
+
+namespace davit::store {
+
+std::vector<Run> trainee_runs(Store& store, std::string_view trainee, std::string_view summary) {
+  Database& sql = store.sql();
+  std::vector<Run> runs;
+  for (const std::string& exercise :
+       sql.all(&Query::text, "SELECT id FROM exercise WHERE trainee = ? ORDER BY started, number",
+               trainee)) {
+    Run run{exercise, true, {}, load_summary(store, exercise, summary), {}};
+    run.findings = sql.all([](Query& row) { return std::pair{row.text(), row.text()}; },
+                           "SELECT variable, state FROM bn_evidence WHERE exercise = ?", exercise);
+    if (!run.findings.empty() || !run.summary.empty()) runs.push_back(std::move(run));
+  }
+  return runs;
+}
+
+std::vector<Run> cohort_runs(Store& store, CohortId cohort, std::string_view summary) {
+  // The joins are fixed in this order so that the index gives the order, with no sort of blobs.
+  return store.sql().all([](Query& row) { return Run{row.text(), false, {}, row.text(), {}}; }, R"(
+      SELECT e.id, s.data FROM exercise e
+      CROSS JOIN cohort_member m ON m.exercise = e.id AND m.cohort = ?1
+      CROSS JOIN summary s ON s.exercise = e.id AND s.name = ?2
+      WHERE e.scenario = (SELECT scenario FROM cohort WHERE id = ?1)
+      ORDER BY e.started, e.number)",
+                         cohort, summary);
+}
+
+std::string load_summary(Store& store, std::string_view exercise, std::string_view name) {
+  if (name.empty()) return {};
+  return store.sql()
+      .one(&Query::text, "SELECT data FROM summary WHERE exercise = ? AND name = ?", exercise, name)
+      .value_or("");
+}
+
+std::vector<std::string> new_members(Store& store, CohortId cohort) {
+  return store.sql().all(
+      &Query::text,
+      "SELECT exercise FROM cohort_member WHERE cohort = ? AND judged_at ISNULL ORDER BY exercise",
+      cohort);
+}
+
+std::vector<std::string> stale_members(Store& store, CohortId cohort) {
+  return store.sql().all(&Query::text, R"(
+      SELECT exercise FROM cohort_member
+      WHERE cohort = ?1 AND judged_at IS NOT (SELECT revision FROM cohort WHERE id = ?1)
+      ORDER BY exercise)",
+                         cohort);
+}
+
+void mark_judged(Write& write, const std::vector<std::string>& exercises) {
+  for (const std::string& exercise : exercises) {
+    write.sql().run(R"(
+        UPDATE cohort_member SET judged_at = (SELECT revision FROM cohort WHERE id = cohort)
+        WHERE exercise = ?)",
+                    exercise);
+  }
+}
+
+void save_scores(Write& write, const std::vector<Run>& runs, const Derivation& derivation,
+                 const fb::worker::Response* scores) {
+  for (const Run& run : runs) {
+    if (!run.judged) continue;
+    write.sql().run("DELETE FROM score WHERE exercise = ? AND scorer = ?", run.exercise,
+                    derivation.plugin);
+    save_derivation(write, run.exercise, derivation);
+  }
+  if (scores == nullptr || scores->scores() == nullptr) return;
+  for (const fb::worker::Score* score : *scores->scores()) {
+    write.sql().run("REPLACE INTO score VALUES (?, ?, ?, ?, ?)", runs.at(score->run()).exercise,
+                    derivation.plugin, wire::text(score->name()), score->value(),
+                    or_null(wire::text(score->text())));
+  }
+}
+
+void issue_scores(Write& write, std::string_view exercise, std::string_view scorer) {
+  if (write.sql().integer("SELECT 1 FROM issued_score WHERE exercise = ? AND scorer = ? LIMIT 1",
+                          exercise, scorer) != 0) {
+    return;
+  }
+  write.sql().run(R"(
+      INSERT INTO issued_score
+      SELECT s.exercise, s.scorer, s.name, s.value, s.text, strftime('%Y-%m-%dT%H:%M:%fZ'),
+             d.library_sha256, d.rule_set
+      FROM score s JOIN derivation d ON d.exercise = s.exercise AND d.plugin = s.scorer
+      WHERE s.exercise = ? AND s.scorer = ?)",
+                  exercise, scorer);
+}
+
+}  // namespace davit::store

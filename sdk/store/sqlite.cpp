@@ -1,0 +1,104 @@
+#include "sqlite.hpp"
+
+#include <sqlite3.h>
+
+#include "davit/error.hpp"
+
+namespace davit::store {
+
+Query::~Query() {
+  sqlite3_reset(statement_);
+  sqlite3_clear_bindings(statement_);
+}
+
+bool Query::step() {
+  column_ = 0;
+  const int status = sqlite3_step(statement_);
+  if (status != SQLITE_ROW && status != SQLITE_DONE) database_.check(status);
+  return status == SQLITE_ROW;
+}
+
+bool Query::skip_null() {
+  if (sqlite3_column_type(statement_, column_) != SQLITE_NULL) return false;
+  ++column_;
+  return true;
+}
+
+std::int64_t Query::integer() { return sqlite3_column_int64(statement_, column_++); }
+
+wire::Bytes Query::bytes() {
+  const auto* data = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_, column_));
+  return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column_++))};
+}
+
+std::string Query::text() {
+  const wire::Bytes raw = bytes();
+  return {raw.begin(), raw.end()};
+}
+
+std::optional<double> Query::real() {
+  return skip_null() ? std::nullopt : std::optional(sqlite3_column_double(statement_, column_++));
+}
+
+std::optional<std::int64_t> Query::maybe_integer() {
+  return skip_null() ? std::nullopt : std::optional(integer());
+}
+
+// A null pointer would bind NULL, so an empty value points at a literal.
+void Query::bind(std::string_view text) {
+  database_.check(sqlite3_bind_text64(statement_, ++parameter_, text.empty() ? "" : text.data(),
+                                      text.size(), SQLITE_STATIC, SQLITE_UTF8));
+}
+
+void Query::bind(wire::Bytes bytes) {
+  const void* data = bytes.empty() ? static_cast<const void*>("") : bytes.data();
+  database_.check(sqlite3_bind_blob64(statement_, ++parameter_, data, bytes.size(), SQLITE_STATIC));
+}
+
+void Query::bind(double number) {
+  database_.check(sqlite3_bind_double(statement_, ++parameter_, number));
+}
+
+void Query::bind_integer(std::int64_t number) {
+  database_.check(sqlite3_bind_int64(statement_, ++parameter_, number));
+}
+
+void Database::Release::operator()(sqlite3* connection) const { sqlite3_close(connection); }
+void Database::Release::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Database::Database(const std::filesystem::path& path) : path_(path) {
+  sqlite3* connection = nullptr;
+  const int status =
+      sqlite3_open_v2(path_.c_str(), &connection,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  connection_.reset(connection);
+  check(status);
+  sqlite3_busy_timeout(connection, 30'000);
+}
+
+void Database::check(int status) const {
+  if (status != SQLITE_OK) throw Error("{}: {}", path_, sqlite3_errmsg(connection_.get()));
+}
+
+void Database::script(const char* sql) {
+  check(sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr));
+}
+
+void Database::abandon() noexcept {
+  if (sqlite3_get_autocommit(connection_.get()) == 0) {
+    sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  }
+}
+
+sqlite3_stmt* Database::prepare(const char* sql) {
+  auto& cached = statements_[sql];
+  if (!cached) {
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v3(connection_.get(), sql, -1, SQLITE_PREPARE_PERSISTENT, &statement,
+                             nullptr));
+    cached.reset(statement);
+  }
+  return cached.get();
+}
+
+}  // namespace davit::store

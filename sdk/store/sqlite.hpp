@@ -1,0 +1,132 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "davit/wire/records.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace davit::store {
+
+class Database;
+
+/// Binds as NULL if empty.
+inline std::optional<std::string_view> or_null(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional(text);
+}
+
+/// A statement being run. Each getter reads the next column of the current row, so they can stand
+/// in a braced list. Bound texts and bytes are not copied, and must outlive it.
+class Query {
+ public:
+  Query(const Database& database, sqlite3_stmt* statement)
+      : database_(database), statement_(statement) {}
+  Query(const Query&) = delete;
+  Query& operator=(const Query&) = delete;
+  ~Query();
+
+  bool step();
+
+  std::int64_t integer();
+  /// Empty for NULL.
+  std::string text();
+  /// Valid until the next step.
+  wire::Bytes bytes();
+  std::optional<double> real();
+  std::optional<std::int64_t> maybe_integer();
+
+  void bind(std::string_view text);
+  void bind(wire::Bytes bytes);
+  /// NaN becomes NULL.
+  void bind(double number);
+  template <std::integral T>
+  void bind(T number) {
+    bind_integer(static_cast<std::int64_t>(number));
+  }
+  template <class T>
+  void bind(const std::optional<T>& value) {
+    if (value) return bind(*value);
+    ++parameter_;
+  }
+
+ private:
+  void bind_integer(std::int64_t number);
+  bool skip_null();
+
+  const Database& database_;
+  sqlite3_stmt* statement_;
+  int parameter_ = 0;
+  int column_ = 0;
+};
+
+/// One connection, for one thread at a time. `sql` is always a literal: statements are cached by
+/// its address.
+class Database {
+ public:
+  explicit Database(const std::filesystem::path& path);
+
+  void script(const char* sql);
+
+  /// Rolls back if a transaction is open.
+  void abandon() noexcept;
+
+  template <class Visit, class... Args>
+  void each(Visit visit, const char* sql, const Args&... args) {
+    Query query(*this, prepare(sql));
+    (query.bind(args), ...);
+    while (query.step()) visit(query);
+  }
+
+  template <class... Args>
+  void run(const char* sql, const Args&... args) {
+    each([](Query&) {}, sql, args...);
+  }
+
+  template <class Read, class... Args>
+  auto all(Read read, const char* sql, const Args&... args) {
+    std::vector<std::invoke_result_t<Read, Query&>> rows;
+    each([&](Query& row) { rows.push_back(std::invoke(read, row)); }, sql, args...);
+    return rows;
+  }
+
+  /// For a statement that gives one row at most.
+  template <class Read, class... Args>
+  auto one(Read read, const char* sql, const Args&... args) {
+    std::optional<std::invoke_result_t<Read, Query&>> found;
+    each([&](Query& row) { found = std::invoke(read, row); }, sql, args...);
+    return found;
+  }
+
+  /// The single integer that a statement gives; 0 if it gives none.
+  template <class... Args>
+  std::int64_t integer(const char* sql, const Args&... args) {
+    return one(&Query::integer, sql, args...).value_or(0);
+  }
+
+  /// Throws unless `status` is SQLITE_OK.
+  void check(int status) const;
+
+ private:
+  struct Release {
+    void operator()(sqlite3* connection) const;
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  sqlite3_stmt* prepare(const char* sql);
+
+  std::string path_;
+  std::unique_ptr<sqlite3, Release> connection_;
+  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Release>> statements_;
+};
+
+}  // namespace davit::store

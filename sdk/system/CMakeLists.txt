@@ -1,0 +1,1 @@
+davit_library(system SOURCES channel.cpp files.cpp process.cpp PUBLIC davit_error)

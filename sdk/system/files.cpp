@@ -1,0 +1,74 @@
+#include "davit/system/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "davit/error.hpp"
+
+namespace davit::system {
+
+namespace fs = std::filesystem;
+
+std::string last_cause() { return std::generic_category().message(errno); }
+
+fs::path installation() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+
+std::ifstream open_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw Error("{}: cannot be read: {}", path.string(), last_cause());
+  if (fs::is_directory(path)) throw Error("{}: is a folder; name the files in it", path.string());
+  return file;
+}
+
+std::string read_file(const fs::path& path, std::size_t limit_mib) {
+  std::ifstream file = open_file(path);
+  std::string bytes;
+  std::array<char, 1 << 16> block;
+  while (file.read(block.data(), block.size()) || file.gcount() > 0) {
+    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
+    if (bytes.size() > limit_mib << 20) {
+      throw Error("{}: is larger than the limit of {} MiB", path.string(), limit_mib);
+    }
+  }
+  if (file.bad()) throw Error("{}: cannot be read: {}", path.string(), last_cause());
+  return bytes;
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+LockFile::LockFile(const fs::path& path)
+    : file_(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
+  if (file_.number() < 0) throw Error("{}: cannot be opened: {}", path.string(), last_cause());
+}
+
+void LockFile::lock() {
+  while (::flock(file_.number(), LOCK_EX) != 0) {
+    if (errno != EINTR) throw Error("the data folder cannot be locked: {}", last_cause());
+  }
+}
+
+bool LockFile::try_lock() { return ::flock(file_.number(), LOCK_EX | LOCK_NB) == 0; }
+
+void LockFile::unlock() { ::flock(file_.number(), LOCK_UN); }
+
+ScratchFolder::ScratchFolder() {
+  std::string pattern = fs::temp_directory_path() / "davit-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) {
+    throw Error("{}: cannot be created: {}", pattern, last_cause());
+  }
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace davit::system

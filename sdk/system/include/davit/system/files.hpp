@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <utility>
+
+namespace davit::system {
+
+/// The folder above the running program, which holds bin/, lib/ and share/.
+std::filesystem::path installation();
+
+/// Opens a file for reading, or throws with its name and the cause.
+std::ifstream open_file(const std::filesystem::path& path);
+
+/// A file's bytes. Throws as soon as it proves to be longer than `limit_mib`.
+std::string read_file(const std::filesystem::path& path, std::size_t limit_mib);
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+/// A mutex among all holders of the same path, in this process or another. The system releases
+/// it if the holder dies.
+class LockFile {
+ public:
+  explicit LockFile(const std::filesystem::path& path);
+
+  void lock();
+  bool try_lock();
+  void unlock();
+
+ private:
+  Descriptor file_;
+};
+
+/// A new private folder, deleted with all that is in it.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// The system's words for the current `errno`.
+std::string last_cause();
+
+}  // namespace davit::system

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "davit/wire/instant.hpp"
+
+/// The one reader of users' tables, as people and spreadsheets really save them.
+namespace davit::table {
+
+enum class DateOrder { unstated, day_first, month_first };
+
+/// What settles a file that is ambiguous.
+struct Options {
+  std::string encoding = "UTF-8";
+  DateOrder date_order = DateOrder::unstated;
+};
+
+/// The names that one column goes by. Letter case, spaces and punctuation do not count.
+using Names = std::initializer_list<std::string_view>;
+using Column = std::size_t;
+
+struct Row {
+  std::size_t line;
+  /// Trimmed, and one for each heading.
+  std::vector<std::string> cells;
+};
+
+/// Every error names the file and, where there is one, the line, the column and the value.
+class Table {
+ public:
+  /// The header is the first line that has all the `required` columns, split by commas, semicolons,
+  /// tabs or bars. Lines above it, empty rows, # comments and repeats of the header are skipped.
+  Table(const std::filesystem::path& path, std::initializer_list<Names> required, Options options);
+
+  const std::string& name() const { return name_; }
+  const std::vector<std::string>& headings() const { return headings_; }
+  const std::vector<Row>& rows() const { return rows_; }
+
+  std::optional<Column> find(Names names) const;
+  /// For a column that was required.
+  Column column(Names names) const { return find(names).value(); }
+
+  /// Not blank, and fit to be an id.
+  const std::string& id(const Row& row, Column column) const;
+
+  /// Pass, yes, true or 1; fail, no, false or 0; or blank.
+  std::optional<bool> result(const Row& row, Column column) const;
+
+  /// A whole column is read at once, since one cell may show how to read the others. Numbers may
+  /// have a decimal comma or thousands marks, and may be seconds written as h:mm:ss.
+  std::vector<std::optional<double>> numbers(Column column) const;
+  std::vector<std::optional<wire::Instant>> dates(Column column) const;
+
+  [[noreturn]] void refuse(const Row& row, Column column, std::string_view problem) const;
+
+ private:
+  std::string name_;
+  Options options_;
+  char separator_ = ',';
+  std::vector<std::string> headings_;
+  std::vector<Row> rows_;
+};
+
+/// A word in lower case, without its spaces and punctuation.
+std::string simplified(std::string_view word);
+
+/// As `Table::result` reads it; nothing for any other word.
+std::optional<bool> result_in(std::string_view word);
+
+}  // namespace davit::table

@@ -1,0 +1,187 @@
+#include "davit/table/table.hpp"
+
+#include <csv.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "davit/error.hpp"
+#include "davit/wire/check.hpp"
+#include "text.hpp"
+
+namespace davit::table {
+namespace {
+
+/// Splits lines into rows, which may span lines inside quotes.
+class Splitter {
+ public:
+  explicit Splitter(char separator) {
+    // Strict, because a quote left open would otherwise swallow the rows after it.
+    csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser_, separator);
+  }
+  Splitter(const Splitter&) = delete;
+  Splitter& operator=(const Splitter&) = delete;
+  ~Splitter() { csv_free(&parser_); }
+
+  /// False if a quote is out of place.
+  bool feed(std::string_view text, std::size_t line) {
+    if (!in_row_) draft_.line = line;
+    in_row_ = in_row_ || !trimmed(text).empty();
+    return csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this) == text.size();
+  }
+  bool finish() { return csv_fini(&parser_, on_cell, on_row, this) == 0; }
+
+  bool in_row() const { return in_row_; }
+  std::size_t row_line() const { return draft_.line; }
+  std::vector<Row>& rows() { return rows_; }
+
+ private:
+  static void on_cell(void* data, std::size_t size, void* self) {
+    static_cast<Splitter*>(self)->draft_.cells.emplace_back(
+        trimmed({static_cast<const char*>(data), size}));
+  }
+  static void on_row(int /*ending*/, void* self) {
+    auto& splitter = *static_cast<Splitter*>(self);
+    std::vector<std::string>& cells = splitter.draft_.cells;
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    if (!cells.empty()) {
+      splitter.rows_.push_back(
+          {splitter.draft_.line,
+           {std::make_move_iterator(cells.begin()), std::make_move_iterator(cells.end())}});
+    }
+    cells.clear();
+    splitter.in_row_ = false;
+  }
+
+  csv_parser parser_{};
+  Row draft_{};
+  bool in_row_ = false;
+  std::vector<Row> rows_;
+};
+
+bool goes_by(std::string_view heading, Names names) {
+  const std::string plain = simplified(heading);
+  return std::ranges::any_of(names, [&](auto name) { return simplified(name) == plain; });
+}
+
+struct Header {
+  char separator;
+  std::vector<std::string> headings;
+};
+
+std::optional<Header> header_in(std::string_view line, std::initializer_list<Names> required) {
+  for (const char separator : {',', ';', '\t', '|'}) {
+    Splitter splitter(separator);
+    if (!splitter.feed(line, 0) || !splitter.finish() || splitter.rows().empty()) continue;
+    const std::vector<std::string>& cells = splitter.rows().front().cells;
+    if (std::ranges::all_of(required, [&](Names names) {
+          return std::ranges::any_of(cells, [&](const auto& cell) { return goes_by(cell, names); });
+        })) {
+      return Header{separator, cells};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string simplified(std::string_view word) {
+  std::string plain;
+  for (const unsigned char c : word) {
+    if (c >= 0x80 || std::isalnum(c) != 0) plain += static_cast<char>(std::tolower(c));
+  }
+  return plain;
+}
+
+Table::Table(const std::filesystem::path& path, std::initializer_list<Names> required,
+             Options options)
+    : name_(path), options_(std::move(options)) {
+  constexpr std::size_t max_lines_above = 100;
+  const std::string text = read_text(path, options_.encoding);
+  std::string_view rest = text;
+  std::size_t line = 0;
+  std::optional<Header> header;
+  while (!header && !rest.empty() && line++ < max_lines_above) {
+    header = header_in(take_line(rest), required);
+  }
+  if (!header) {
+    std::vector<std::string_view> wanted;
+    for (const Names names : required) wanted.push_back(*names.begin());
+    throw Error("{}:1: there is no header line with the columns \"{}\"", name_,
+                fmt::join(wanted, "\", \""));
+  }
+  separator_ = header->separator;
+  headings_ = std::move(header->headings);
+
+  Splitter splitter(separator_);
+  bool sound = true;
+  while (sound && !rest.empty()) {
+    const std::string_view next = take_line(rest);
+    ++line;
+    if (splitter.in_row() || !next.starts_with("# ")) sound = splitter.feed(next, line);
+  }
+  if (!sound || !splitter.finish()) {
+    throw Error(R"({}:{}: a quote is out of place or never closed. Put the cell in quotes, and )"
+                R"(write each " inside it as "")",
+                name_, splitter.row_line());
+  }
+  for (Row& row : splitter.rows()) {
+    if (row.cells == headings_) continue;
+    if (row.cells.size() > headings_.size()) {
+      throw Error(
+          "{}:{}: the row has {} cells and the header {}. Put quotes round any cell that "
+          "holds the separator",
+          name_, row.line, row.cells.size(), headings_.size());
+    }
+    row.cells.resize(headings_.size());
+    rows_.push_back(std::move(row));
+  }
+}
+
+std::optional<Column> Table::find(Names names) const {
+  // An earlier name is the better one, should a file use two of them for different things.
+  for (const std::string_view name : names) {
+    const auto matches = [&](const std::string& heading) { return goes_by(heading, {name}); };
+    if (std::ranges::count_if(headings_, matches) > 1) {
+      throw Error("{}: the header has the column \"{}\" twice. Keep one", name_, name);
+    }
+    const auto found = std::ranges::find_if(headings_, matches);
+    if (found != headings_.end()) return found - headings_.begin();
+  }
+  return std::nullopt;
+}
+
+void Table::refuse(const Row& row, Column column, std::string_view problem) const {
+  const std::string& cell = row.cells[column];
+  throw Error("{}:{}: {}{} {}", name_, row.line, headings_[column],
+              cell.empty() ? "" : fmt::format(" \"{:.80}\"", cell), problem);
+}
+
+const std::string& Table::id(const Row& row, Column column) const {
+  if (const char* problem = wire::name_problem(row.cells[column])) refuse(row, column, problem);
+  return row.cells[column];
+}
+
+std::optional<bool> result_in(std::string_view word) {
+  std::string lower(word);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (const char* yes : {"pass", "passed", "p", "yes", "y", "true", "1", "1.0", "1,0"}) {
+    if (lower == yes) return true;
+  }
+  for (const char* no : {"fail", "failed", "f", "no", "n", "false", "0", "0.0", "0,0"}) {
+    if (lower == no) return false;
+  }
+  return std::nullopt;
+}
+
+std::optional<bool> Table::result(const Row& row, Column column) const {
+  const std::optional<bool> passed = result_in(row.cells[column]);
+  if (!passed && !goes_by(row.cells[column], {"", "n/a", "#N/A", "null", "not attempted"})) {
+    refuse(row, column, "is not a result. Write pass or fail, or leave it blank");
+  }
+  return passed;
+}
+
+}  // namespace davit::table

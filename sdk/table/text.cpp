@@ -1,0 +1,61 @@
+#include "text.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+
+#include "davit/error.hpp"
+#include "davit/system/files.hpp"
+
+namespace davit::table {
+
+std::string read_text(const std::filesystem::path& path, const std::string& encoding) {
+  constexpr std::size_t limit_mib = 256;
+  std::string bytes = system::read_file(path, limit_mib);
+  iconv_t handle = ::iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(handle) == -1) {
+    throw Error("the encoding \"{}\" is not known; `iconv -l` lists those that are", encoding);
+  }
+  const std::unique_ptr<void, decltype(&::iconv_close)> converter(handle, ::iconv_close);
+
+  std::string text(3 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  ::iconv(converter.get(), &in, &in_left, &out, &out_left);
+  text.resize(text.size() - out_left);
+  if (in_left > 0 || text.find('\0') != std::string::npos) {
+    throw Error(
+        "{}:{}: the text is not {}. Save it as CSV in UTF-8, or name its encoding, as in "
+        "--encoding windows-1252 or --encoding utf-16",
+        path.string(), std::ranges::count(std::string_view(text.c_str()), '\n') + 1, encoding);
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+std::string_view take_line(std::string_view& text) {
+  std::size_t size =
+      std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+  size += text.substr(size).starts_with("\r\n") ? 2 : 1;
+  const std::string_view line = text.substr(0, size);
+  text.remove_prefix(line.size());
+  return line;
+}
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    // Pasting from a web page brings no-break and zero-width spaces with it.
+    for (const std::string_view space : {" ", "\t", "\r", "\n", "\u00A0", "\u200B", "\uFEFF"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
+}  // namespace davit::table

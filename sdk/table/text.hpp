@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace davit::table {
+
+/// A file's text as UTF-8, without its byte-order mark.
+std::string read_text(const std::filesystem::path& path, const std::string& encoding);
+
+/// Removes the first line from `text`, and returns it with its ending.
+std::string_view take_line(std::string_view& text);
+
+std::string_view trimmed(std::string_view text);
+
+}  // namespace davit::table

@@ -1,0 +1,35 @@
+# A folder's library. Only its include/ is visible to others, so a forbidden include fails.
+function(davit_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(davit_${name} STATIC ${arg_SOURCES})
+  target_include_directories(davit_${name} PUBLIC include)
+  target_link_libraries(davit_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# A plugin, and the rule files that ship with it.
+function(davit_plugin name)
+  cmake_parse_arguments(arg "" "" "SOURCES;PRIVATE;RULES" ${ARGN})
+  add_library(${name}_plugin MODULE ${arg_SOURCES})
+  target_link_libraries(${name}_plugin PRIVATE davit_plugin_api ${arg_PRIVATE})
+  target_link_options(${name}_plugin PRIVATE -Wl,--no-undefined -Wl,--exclude-libs,ALL)
+  set_target_properties(${name}_plugin PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/davit)
+  foreach(rule ${arg_RULES})
+    configure_file(${rule} ${PROJECT_BINARY_DIR}/share/davit/rules/${rule} COPYONLY)
+  endforeach()
+endfunction()
+
+# Writes NAME.inc for TARGET: each file's text as a string literal, separated by commas.
+function(davit_embed target name)
+  set(literals "")
+  set(comma "")
+  foreach(path ${ARGN})
+    file(READ ${path} text)
+    string(APPEND literals "${comma}R\"davit(${text})davit\"")
+    set(comma ",\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "@literals@" @ONLY)
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

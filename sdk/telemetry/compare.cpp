@@ -1,0 +1,58 @@
+#include "davit/telemetry/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "davit/telemetry/json.hpp"
+
+namespace davit::telemetry {
+namespace {
+
+bool say_the_same(wire::Record a, wire::Record b) {
+  if (std::ranges::equal(a.bytes(), b.bytes())) return true;
+  return a.message().body_type() == b.message().body_type() &&
+         to_json(a.message()) == to_json(b.message());
+}
+
+/// Whether `part` is `whole` less some messages that `part` admits to having missed.
+bool is_part_of(wire::Words part, wire::Words whole) {
+  wire::Record next = wire::Each{whole}.begin();
+  const wire::Record stop = wire::Each{whole}.end();
+  bool ended = false;
+  for (const wire::Record record : wire::Each{part}) {
+    for (std::uint32_t spare = record.lost_before(); next != stop; ++next, --spare) {
+      if (say_the_same(record, next)) break;
+      if (spare == 0) return false;
+    }
+    if (next == stop) return false;
+    ++next;
+    ended = record.message().body_type() == fb::Body::End;
+  }
+  return next == stop || !ended;
+}
+
+std::string first_difference(wire::Words held, wire::Words newcomer) {
+  wire::Record ours = wire::Each{held}.begin();
+  std::size_t number = 1;
+  for (const wire::Record theirs : wire::Each{newcomer}) {
+    if (ours == wire::Each{held}.end()) break;
+    if (!say_the_same(ours, theirs)) {
+      return fmt::format("message {} was {:.240} and is now {:.240}", number,
+                         to_json(ours.message()), to_json(theirs.message()));
+    }
+    ++ours;
+    ++number;
+  }
+  return fmt::format("they differ from message {} on", number);
+}
+
+}  // namespace
+
+Comparison compare(wire::Words held, wire::Words newcomer) {
+  if (is_part_of(newcomer, held)) return {Likeness::repeat, {}};
+  if (is_part_of(held, newcomer)) return {Likeness::fuller, {}};
+  return {Likeness::clash, first_difference(held, newcomer)};
+}
+
+}  // namespace davit::telemetry

@@ -1,0 +1,73 @@
+#include "davit/telemetry/lines.hpp"
+
+#include <limits>
+#include <utility>
+
+#include "davit/error.hpp"
+#include "davit/system/files.hpp"
+#include "davit/telemetry/json.hpp"
+
+namespace davit::telemetry {
+namespace {
+
+constexpr std::size_t max_line_bytes = 1 << 20;
+
+/// The exercise that the lines so far belong to.
+struct Draft {
+  wire::Records records;
+  bool ended = false;
+  std::uint64_t next_seq = 0;
+
+  void add(wire::Bytes bytes, const fb::Message& message) {
+    const bool begins = message.body_type() == fb::Body::Begin;
+    if (records.empty() && !begins) throw Error("an exercise must start with a begin message");
+    if (ended) throw Error("this comes after the exercise's end; only a new begin may");
+    if (records.size() * 8 > max_exercise_bytes) {
+      throw Error("the exercise is larger than the limit of {} GiB", max_exercise_bytes >> 30);
+    }
+    const std::uint64_t seq = message.seq().value_or(next_seq);
+    const std::uint64_t lost = begins ? 0 : seq - next_seq;
+    if (lost > std::numeric_limits<std::uint32_t>::max()) {
+      throw Error("seq is {} where {} was due", seq, next_seq);
+    }
+    wire::append(records, bytes, static_cast<std::uint32_t>(lost));
+    next_seq = seq + 1;
+    ended = message.body_type() == fb::Body::End;
+  }
+};
+
+}  // namespace
+
+void read_exercises(const std::filesystem::path& path,
+                    const std::function<void(wire::Records)>& take) {
+  std::ifstream file = system::open_file(path);
+  std::string buffer(max_line_bytes, '\0');
+  JsonReader reader;
+  Draft draft;
+  std::size_t number = 1;
+  for (; file.getline(buffer.data(), max_line_bytes); ++number) {
+    std::string_view line(buffer.data(), file.gcount() - (file.eof() ? 0 : 1));
+    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
+    wire::Records finished;
+    try {
+      const wire::Bytes bytes = reader.read(line);
+      const fb::Message& message = *fb::GetMessage(bytes.data());
+      require_valid(message);
+      if (message.body_type() == fb::Body::Begin) finished = std::exchange(draft, {}).records;
+      draft.add(bytes, message);
+    } catch (const Error& error) {
+      throw Error("{}:{}: {}. Mend or remove that line", path.string(), number, error.what());
+    }
+    if (!finished.empty()) take(std::move(finished));
+  }
+  if (file.bad()) throw Error("{}: cannot be read: {}", path.string(), system::last_cause());
+  if (!file.eof()) {
+    throw Error("{}:{}: the line is longer than the limit of 1 MiB. Give one message a line",
+                path.string(), number);
+  }
+  if (draft.records.empty()) throw Error("{}: holds no telemetry", path.string());
+  take(std::move(draft.records));
+}
+
+}  // namespace davit::telemetry

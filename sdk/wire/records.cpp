@@ -1,0 +1,53 @@
+#include "davit/wire/records.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace davit::wire {
+
+static_assert(std::endian::native == std::endian::little, "records are little-endian words");
+
+Record append(Records& records, Bytes message, std::uint32_t lost_before) {
+  const std::size_t header = records.size();
+  records.resize(header + 1 + words_for(message.size()));
+  records[header] = message.size() | std::uint64_t{lost_before} << 32;
+  if (!message.empty()) std::memcpy(&records[header + 1], message.data(), message.size());
+  return Record(&records[header]);
+}
+
+bool verify(Bytes message) {
+  constexpr int max_depth = 4;
+  constexpr int max_tables = 16;
+  if (message.size() > max_message_bytes) return false;
+  flatbuffers::Verifier verifier(message.data(), message.size(), max_depth, max_tables);
+  if (!fb::VerifyMessageBuffer(verifier)) return false;
+  const fb::Message& root = *fb::GetMessage(message.data());
+  // The verifier passes a type with no body, and a vector of structs that is only half aligned.
+  if (root.body_type() != fb::Body::NONE && root.body() == nullptr) return false;
+  const fb::Entity* entity = root.body_as_Entity();
+  return entity == nullptr || entity->outline() == nullptr || entity->outline()->size() == 0 ||
+         (entity->outline()->Data() - message.data()) % alignof(fb::Vertex) == 0;
+}
+
+bool verify(Words records, std::size_t count) {
+  for (; !records.empty(); --count) {
+    const Record record(records.data());
+    const std::size_t words = 1 + words_for(record.size());
+    if (count == 0 || words > records.size() || !verify(record.bytes())) return false;
+    records = records.subspan(words);
+  }
+  return count == 0;
+}
+
+std::uint64_t checksum(Words words) {
+  std::uint64_t sum = words.size();
+  std::uint64_t sum_of_sums = 0;
+  for (const std::uint64_t word : words) {
+    // Folding the high half down keeps flips of the top bit from cancelling in pairs.
+    sum += word ^ (word >> 32);
+    sum_of_sums += sum;
+  }
+  return sum ^ std::rotl(sum_of_sums, 32);
+}
+
+}  // namespace davit::wire
