@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(SQLite3 REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC
+  support/centre.cpp support/programs.cpp support/script.cpp)
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support
+  PUBLIC davit_capture davit_debrief davit_hub davit_records PkgConfig::zmq
+  PRIVATE SQLite::SQLite3)
+add_dependencies(test_support
+  davit davit-worker davit-ice-sim davit-lifeboat-sim davit-publish-c
+  anomaly_plugin competence_plugin ice_plugin lifeboat_plugin)
+
+# A stranger's plugin: plain C, with only the public header.
+add_library(stranger_plugin MODULE sdk/stranger_plugin.c)
+target_link_libraries(stranger_plugin PRIVATE davit_plugin_api)
+set_target_properties(stranger_plugin PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins)
+
+add_executable(davit-tests
+  adapters/ice_test.cpp adapters/lifeboat_test.cpp
+  e2e/commands_test.cpp e2e/reference_test.cpp e2e/simulators_test.cpp
+  plugins/anomaly_test.cpp plugins/competence_test.cpp
+  sdk/bayes_test.cpp sdk/capture_test.cpp sdk/fram_test.cpp sdk/hub_test.cpp sdk/pipeline_test.cpp
+  sdk/records_test.cpp sdk/store_test.cpp sdk/table_test.cpp sdk/telemetry_test.cpp)
+target_link_libraries(davit-tests PRIVATE
+  test_support davit_bayes davit_fram GTest::gmock GTest::gtest_main rapidcheck)
+# The code under test is optimised. The tests themselves only need to compile quickly.
+target_compile_options(davit-tests PRIVATE -O0)
+add_dependencies(davit-tests stranger_plugin)
+gtest_discover_tests(davit-tests DISCOVERY_MODE PRE_TEST)
+
+add_executable(davit-bench bench/bench.cpp)
+target_link_libraries(davit-bench PRIVATE test_support benchmark::benchmark)

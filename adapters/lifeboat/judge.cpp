@@ -11,7 +11,19 @@
 namespace davit::lifeboat {
 namespace {
 
-double knots(double mps) { return mps / telemetry::knot_mps; }
+/// A value in `unit`s, with more places if rounding would carry it across its limit.
+std::string figure(double value, const Limit& limit, int places, double unit = 1) {
+  const auto rounded = [&] {
+    const double scale = std::pow(10, places) / unit;
+    return std::round(value * scale) / scale;
+  };
+  while (places < 4 && limit.allows(rounded()) != limit.allows(value)) ++places;
+  return fmt::format("{:.{}f}", value / unit, places);
+}
+
+std::string knots(double mps, const Limit& limit) {
+  return figure(mps, limit, 1, telemetry::knot_mps) + " kn";
+}
 
 Measure measured(const char* name, const Limit& limit, Reading reading, std::string note) {
   return {name,          limit,     limit.allows(reading.value) ? DAVIT_PASS : DAVIT_FAIL,
@@ -28,7 +40,7 @@ Measure angle_measure(const char* name, const Limit& limit, const Angle& angle, 
   if (angle.calm) return {name, limit, DAVIT_PASS, {}, t, "there was too little wind to matter"};
   if (!angle.degrees) return {name, limit, DAVIT_NOT_MEASURABLE, {}, t, angle.lacking};
   return measured(name, limit, {*angle.degrees, t},
-                  fmt::format("{} {:.0f}° off {}", verb, *angle.degrees, reference));
+                  fmt::format("{} {}° off {}", verb, figure(*angle.degrees, limit, 0), reference));
 }
 
 Measure touch_measure(const Touch& touch, const Rule& rule) {
@@ -42,7 +54,7 @@ Measure touch_measure(const Touch& touch, const Rule& rule) {
       DAVIT_FAIL,    touch.closing_mps,
       touch.t,       fmt::format("touched {}{}", is_person ? "the person " : "", touch.entity->id)};
   if (touch.closing_mps) {
-    measure.note += fmt::format(" at {:.1f} kn", knots(*touch.closing_mps));
+    measure.note += " at " + knots(*touch.closing_mps, limit);
     if (limit.allows(*touch.closing_mps)) measure.verdict = DAVIT_PASS;
   } else if (limit.comparison != Comparison::none) {
     unsettle(measure, measure.note + " at an unknown speed");
@@ -88,27 +100,33 @@ Measures measure(const Encounter& encounter, const Rule& rule, const Manoeuvre& 
   const Exercise& exercise = encounter.exercise();
   const Span hold = m.hold.value_or(Span{m.gap_m.t, m.gap_m.t});
   const Span approach{hold.from_s - exercise.method.approach_window_s, hold.from_s};
+  const Limit zone = rule.gap.for_boat(exercise.boat.length_m);
   // Rounded to the grid, on which it was measured.
   const double held_s = std::round(hold.seconds() / step_s) / std::round(1 / step_s);
-  return {measured("gap_m", rule.gap.for_boat(exercise.boat.length_m), m.gap_m,
-                   fmt::format("came within {:.{}f} m", m.gap_m.value, m.gap_m.value < 1 ? 2 : 1)),
-          measured("stop_speed_mps", rule.stop_speed, m.speed_mps,
-                   fmt::format("slowed to {:.1f} kn", knots(m.speed_mps.value))),
-          measured("hold_s", rule.hold, {held_s, hold.from_s},
-                   fmt::format("held {:g} s of {:g}", held_s, rule.hold.value)),
-          angle_measure("approach_deg", rule.approach, off_the_wind(exercise, approach),
-                        std::max(0.0, approach.from_s), "approached", "the wind"),
-          rule.heading_off_target
-              ? angle_measure("heading_deg", rule.heading,
-                              off_parallel(exercise, encounter.other(), hold), hold.from_s, "lay",
-                              "parallel")
-              : angle_measure("heading_deg", rule.heading, off_the_wind(exercise, hold),
-                              hold.from_s, "lay", "the wind"),
-          {"contact_mps", rule.contact, DAVIT_PASS, 0, m.gap_m.t, "touched nothing"},
-          measured("attempts", rule.attempts, {double(m.judged_attempt), m.judged_attempt_s},
-                   m.judged_attempt == 0 ? "never came near"
-                                         : fmt::format("judged on attempt {} of {}",
-                                                       m.judged_attempt, m.attempts_made))};
+  return {
+      measured("gap_m", zone, m.gap_m,
+               fmt::format("came {} {} m", zone.allows(m.gap_m.value) ? "within" : "no closer than",
+                           figure(m.gap_m.value, zone, 1))),
+      measured("stop_speed_mps", rule.stop_speed, m.speed_mps,
+               (rule.stop_speed.allows(m.speed_mps.value) ? "slowed to " : "still made ") +
+                   knots(m.speed_mps.value, rule.stop_speed)),
+      measured("hold_s", rule.hold, {held_s, hold.from_s},
+               rule.hold.allows(held_s)
+                   ? fmt::format("held {:g} s", held_s)
+                   : fmt::format("held {:g} s of {:g}", held_s, rule.hold.value)),
+      angle_measure("approach_deg", rule.approach, off_the_wind(exercise, approach),
+                    std::max(0.0, approach.from_s), "approached", "the wind"),
+      rule.heading_off_target
+          ? angle_measure("heading_deg", rule.heading,
+                          off_parallel(exercise, encounter.other(), hold), hold.from_s, "lay",
+                          "parallel")
+          : angle_measure("heading_deg", rule.heading, off_the_wind(exercise, hold), hold.from_s,
+                          "lay", "the wind"),
+      {"contact_mps", rule.contact, DAVIT_PASS, 0, m.gap_m.t, "touched nothing"},
+      measured("attempts", rule.attempts, {double(m.judged_attempt), m.judged_attempt_s},
+               m.judged_attempt == 0
+                   ? "never came near"
+                   : fmt::format("judged on attempt {} of {}", m.judged_attempt, m.attempts_made))};
 }
 
 /// Takes back each verdict that the data does not really show.

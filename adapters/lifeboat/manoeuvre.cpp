@@ -139,11 +139,12 @@ std::optional<Manoeuvre> trace(const Encounter& encounter, const Rule& rule, Spa
 
   const Samples best = judged.hold.empty() ? judged.samples : judged.hold;
   const Sample& nearest = closest(best);
-  // Speed counts in the zone. A boat that never got there is read where it came closest.
+  // Speed counts in the zone. A boat that stopped short of it has failed on the gap, not here.
+  const auto counted_speed = [&](const Sample& s) {
+    return in_zone(s) || !in_zone(nearest) ? s.speed_mps : far;
+  };
   const Sample& slowest =
-      !in_zone(nearest) ? nearest : *std::ranges::min_element(best, {}, [&](const Sample& s) {
-        return in_zone(s) ? s.speed_mps : far;
-      });
+      attempts.empty() ? nearest : *std::ranges::min_element(best, {}, counted_speed);
   Manoeuvre found{.attempts_made = static_cast<int>(attempts.size()),
                   .judged_attempt = judged.number,
                   .judged_attempt_s = judged.samples.front().t,

@@ -45,8 +45,8 @@ void Officer::choose_leg(double t) {
     lie_close(station_m_ + 30 + 30 * stroke, 3);
   } else {
     // Keep the stern towards the zone, and flush it with bursts ahead.
-    lie_ = (-25 + 12 * stroke) * degree;
-    lie_close(station_m_ + 25 + 18 * stroke, 3);
+    lie_ = (-15 + 8 * stroke) * degree;
+    lie_close(station_m_ + 20 + 22 * stroke, 1);
   }
 }
 

@@ -86,7 +86,7 @@ int main(int count, char** words) try {
   using namespace sample;
   const Options options(
       count, words,
-      session_options("lifeboat", "10",
+      session_options("lifeboat", "5",
                       {{"skill", "0.5", "Skill before any practice, from 0 to 1"},
                        {"learning", "0.5", "The share of what is lacking that an exercise teaches"},
                        {"practice", "0", "How many exercises came before this one"},

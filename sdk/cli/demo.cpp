@@ -158,7 +158,7 @@ void demo(const Common& common) {
   print(class_text(pipeline) + '\n');
   show(false, debrief::cohort_view(pipeline, ice_scenario), cohort_text);
   print("\n");
-  show(false, debrief::exercise_view(pipeline, lifeboat_id(1, 2)), debrief_text);
+  show(false, debrief::exercise_view(pipeline, lifeboat_id(2, 2)), debrief_text);
   tell(common.data
            ? fmt::format("\nLook further with `davit --data {} exercises`.", folder.string())
            : "\nTo keep this simulated class and look further, run the demo with --data DIR.");

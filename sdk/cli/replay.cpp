@@ -26,7 +26,10 @@ void replay(const Common& common, const Replay& options) {
       options.station, options.to,
       {.wait_ms = static_cast<std::uint32_t>(timeout.count()), .backlog_bytes = 16 << 20});
   const auto require = [&](bool succeeded) {
-    if (!succeeded) throw Error("{}: {}", options.file.string(), Capture::last_error());
+    if (succeeded) return;
+    const std::string cause = Capture::last_error();
+    capture.close(std::chrono::milliseconds(100));
+    throw Error("{}: {}", options.file.string(), cause);
   };
   require(capture.is_open());
 

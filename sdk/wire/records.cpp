@@ -40,14 +40,11 @@ bool verify(Words records, std::size_t count) {
 }
 
 std::uint64_t checksum(Words words) {
-  std::uint64_t sum = words.size();
-  std::uint64_t sum_of_sums = 0;
-  for (const std::uint64_t word : words) {
-    // Folding the high half down keeps flips of the top bit from cancelling in pairs.
-    sum += word ^ (word >> 32);
-    sum_of_sums += sum;
-  }
-  return sum ^ std::rotl(sum_of_sums, 32);
+  // Each step can be undone, since the factor is odd, so no change to one word can cancel out.
+  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  std::uint64_t hash = words.size();
+  for (const std::uint64_t word : words) hash = std::rotl((hash ^ word) * golden_ratio, 29);
+  return hash;
 }
 
 }  // namespace davit::wire

@@ -73,7 +73,7 @@ bool verify(Bytes message);
 /// Whether untrusted words are exactly `count` records, each safe to read.
 bool verify(Words records, std::size_t count);
 
-/// Fletcher's sums, which notice changed, lost and reordered words.
+/// Notices damage, not forgery. It is written here so that the capture SDK needs no more libraries.
 std::uint64_t checksum(Words words);
 
 }  // namespace davit::wire
