@@ -76,7 +76,7 @@ void put_out(const Output& out, const std::string& task, const Known& known, con
 }
 
 void adapt(const Input& in, const Output& out) {
-  const Rubric rubric = load_rubric(in.file(rubric_file));
+  const Rubric& rubric = plugin::remembered<load_rubric>(in.file(rubric_file));
   const Scene scene = telemetry::build_scene(in.messages(fb::GetMessage));
   const std::vector<const Entity*> boats = scene.tracked(fb::Role::own_ship);
   const std::string problem = boat_problem(boats);

@@ -10,7 +10,7 @@ namespace davit::competence {
 namespace {
 
 void score(const plugin::Input& in, const plugin::Output& out) {
-  const Model model = load_model(in.file(binding_file), in.file(network_file));
+  const Model& model = plugin::remembered<load_model>(in.file(binding_file), in.file(network_file));
   std::vector<double> belief;
   std::size_t steps = 0;
   double passes = 0;

@@ -80,13 +80,17 @@ davit_status deliver(davit_capture* capture, std::size_t bytes, bool vital, Writ
   const wire::Bytes message = write(slot->space);
   const auto fault = message.empty() ? wire::Fault{"the bytes", "are not a FlatBuffers Message"}
                                      : wire::check(*fb::GetMessage(message.data()));
+  const bool ends = !fault && fb::GetMessage(message.data())->body_type() == fb::Body::End;
   ring.commit(*slot, message);
+  // Somebody is waiting for the debrief.
+  if (ends) capture->sender.hurry();
   return fault ? fail(DAVIT_INVALID, fault->field, fault->problem) : DAVIT_OK;
 }
 
-/// `extra_bytes` is the room for the table's texts and lists.
+/// `extra_bytes` is the room for the table's texts and lists. Inlining the builder halves its cost.
 template <class Table, class Build>
-davit_status publish(davit_capture* capture, std::size_t extra_bytes, Build build) {
+[[gnu::flatten]] davit_status publish(davit_capture* capture, std::size_t extra_bytes,
+                                      Build build) {
   // The largest table, its envelope, and the builder's scratch space.
   constexpr std::size_t fixed_bytes = 208;
   constexpr fb::Body type = fb::BodyTraits<Table>::enum_value;

@@ -29,9 +29,10 @@ Sender::~Sender() {
 bool Sender::fill_batch() {
   if (link_.backlog_bytes() >= backlog_limit_) return false;
   if (batch_count_ == 0) batch_started_ = Clock::now();
+  const bool wanted = hurried_.exchange(false) || flushers_ > 0;
   batch_count_ += ring_.drain(batch_, batch_bytes);
   const bool full = batch_.size() * 8 >= batch_bytes;
-  if (batch_count_ > 0 && (full || flushers_ > 0 || Clock::now() - batch_started_ >= batch_age)) {
+  if (batch_count_ > 0 && (full || wanted || Clock::now() - batch_started_ >= batch_age)) {
     link_.enqueue(batch_, std::exchange(batch_count_, 0), ring_.drained());
     batch_.clear();
   }

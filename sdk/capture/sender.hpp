@@ -23,6 +23,9 @@ class Sender {
   Sender(Ring& ring, const std::string& endpoint, std::string station, std::size_t backlog_bytes);
   ~Sender();
 
+  /// Has what is in the ring sent now, without waiting for its batch to fill or to age.
+  void hurry() { hurried_ = true; }
+
   Result flush(Clock::time_point deadline);
 
   /// Flushes, then tells the hub that nothing more will come.
@@ -45,6 +48,7 @@ class Sender {
   Clock::time_point batch_started_;
 
   std::atomic<int> flushers_ = 0;
+  std::atomic<bool> hurried_ = false;
   std::atomic<bool> finishing_ = false;
   std::atomic<bool> stopping_ = false;
 

@@ -8,6 +8,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "davit/system/process.hpp"
 
 namespace davit::cli {
 namespace {
@@ -147,6 +148,7 @@ class Arguments {
 int main(int count, char** words) try {
   // What Davit writes is about people, so it is for its owner alone.
   ::umask(077);
+  davit::system::keep_freed_memory();
   const int status = davit::cli::Arguments().run(count, words);
   davit::cli::finish_output();
   return status;

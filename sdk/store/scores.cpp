@@ -5,6 +5,7 @@
 namespace davit::store {
 
 std::vector<Run> trainee_runs(Store& store, std::string_view trainee, std::string_view summary) {
+  const Snapshot snapshot(store);
   Database& sql = store.sql();
   std::vector<Run> runs;
   for (const std::string& exercise :

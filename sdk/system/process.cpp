@@ -1,5 +1,6 @@
 #include "davit/system/process.hpp"
 
+#include <malloc.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +12,11 @@
 #include "davit/error.hpp"
 
 namespace davit::system {
+
+void keep_freed_memory() {
+  ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
 
 std::string Exit::describe() const {
   return signal != 0 ? fmt::format("was stopped by a signal ({})", ::strsignal(signal))

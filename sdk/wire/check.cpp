@@ -160,7 +160,7 @@ std::optional<double> time_of(const fb::Message& message) noexcept {
       ->GetOptional<double, double>(fb::State::VT_T);
 }
 
-std::optional<Fault> check(const fb::Message& message) noexcept {
+[[gnu::flatten]] std::optional<Fault> check(const fb::Message& message) noexcept {
   Checker checker;
   if (is_timed(message.body_type())) {
     const std::optional<double> t = time_of(message);

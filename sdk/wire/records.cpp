@@ -1,7 +1,9 @@
 #include "davit/wire/records.hpp"
 
+#include <array>
 #include <bit>
 #include <cstring>
+#include <numeric>
 
 namespace davit::wire {
 
@@ -15,7 +17,7 @@ Record append(Records& records, Bytes message, std::uint32_t lost_before) {
   return Record(&records[header]);
 }
 
-bool verify(Bytes message) {
+[[gnu::flatten]] bool verify(Bytes message) {
   constexpr int max_depth = 4;
   constexpr int max_tables = 16;
   if (message.size() > max_message_bytes) return false;
@@ -41,10 +43,17 @@ bool verify(Words records, std::size_t count) {
 
 std::uint64_t checksum(Words words) {
   // Each step can be undone, since the factor is odd, so no change to one word can cancel out.
-  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  std::uint64_t hash = words.size();
-  for (const std::uint64_t word : words) hash = std::rotl((hash ^ word) * golden_ratio, 29);
-  return hash;
+  const auto mix = [](std::uint64_t hash, std::uint64_t word) {
+    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    return std::rotl((hash ^ word) * golden_ratio, 29);
+  };
+  // Four chains, which the processor runs side by side.
+  std::array<std::uint64_t, 4> h{words.size(), 1, 2, 3};
+  for (; words.size() >= h.size(); words = words.subspan(h.size())) {
+    h = {mix(h[0], words[0]), mix(h[1], words[1]), mix(h[2], words[2]), mix(h[3], words[3])};
+  }
+  return std::accumulate(words.begin(), words.end(),
+                         std::accumulate(h.begin(), h.end(), std::uint64_t{0}, mix), mix);
 }
 
 }  // namespace davit::wire

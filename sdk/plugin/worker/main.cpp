@@ -9,6 +9,7 @@
 
 #include "calls.hpp"
 #include "davit/system/channel.hpp"
+#include "davit/system/process.hpp"
 
 namespace {
 
@@ -30,6 +31,7 @@ void confine() {
 int main() try {
   using namespace davit;
   confine();
+  system::keep_freed_memory();
   system::Channel channel{system::Descriptor(3)};
   flatbuffers::FlatBufferBuilder builder;
   while (const auto request = channel.receive()) {

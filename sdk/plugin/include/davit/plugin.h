@@ -6,7 +6,7 @@
  *
  * - Calls come one at a time, on the main thread of a worker process, with a deadline and a memory
  *   cap. A crash or a hang fails that job alone. This is not a sandbox.
- * - A plugin keeps no state: the same input must give the same output.
+ * - The same input must give the same output, whatever calls came before.
  * - Input is valid until the call returns. The host copies output before each callback returns, so
  *   neither side frees the other's memory.
  * - Texts are UTF-8. An absent text is null, and an absent number is NaN.

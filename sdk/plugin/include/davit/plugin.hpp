@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -85,6 +86,19 @@ class Output {
  private:
   const davit_output& raw_;
 };
+
+/// `parse(texts...)`, parsed again only when the texts differ from the last call's. A bulk import
+/// hands a plugin the same rule files thousands of times. Valid until the next call.
+template <auto parse, class... Texts>
+const auto& remembered(Texts... texts) {
+  static std::vector<std::string> last_texts;
+  static std::optional<decltype(parse(texts...))> last;
+  if (std::vector<std::string> given{std::string(texts)...}; !last || given != last_texts) {
+    last = parse(texts...);
+    last_texts = std::move(given);
+  }
+  return *last;
+}
 
 template <void (*call)(const Input&, const Output&)>
 void guarded(const davit_input* input, const davit_output* output) noexcept {

@@ -6,6 +6,10 @@
 
 namespace davit::system {
 
+/// Has this process keep freed memory for reuse. Telemetry passes through in large blocks, and
+/// asking the kernel afresh for each one costs more than reading it.
+void keep_freed_memory();
+
 /// How a process ended.
 struct Exit {
   int status = 0;
