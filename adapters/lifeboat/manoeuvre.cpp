@@ -26,7 +26,7 @@ void bound_gaps_in_holes(std::vector<Sample>& samples) {
   for (const Sample& s : samples) {
     if (s.speed_mps < far) top_speed_mps = std::max(top_speed_mps, s.speed_mps);
   }
-  const auto sweep = [&](auto first, auto last) {
+  const auto sweep = [&](auto first, const auto& last) {
     for (double bound_m = 0; first != last; ++first) {
       bound_m = first->known ? first->gap_m : bound_m - top_speed_mps * step_s;
       first->least_gap_m = std::max(first->least_gap_m, bound_m);

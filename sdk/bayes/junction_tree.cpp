@@ -6,6 +6,7 @@
 #include <cfenv>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "davit/error.hpp"
 #include "triangulate.hpp"
@@ -28,10 +29,10 @@ std::vector<std::uint32_t> projection(const Network& network, std::span<const No
                                       std::span<const NodeIndex> part) {
   std::vector<std::uint32_t> map(cells_of(network, whole));
   std::size_t filled = 1;
-  for (auto node = whole.rbegin(); node != whole.rend(); ++node) {
-    const auto at = std::ranges::find(part, *node);
+  for (const NodeIndex node : std::views::reverse(whole)) {
+    const auto at = std::ranges::find(part, node);
     const std::size_t stride = at == part.end() ? 0 : cells_of(network, {at + 1, part.end()});
-    const std::size_t states = network[*node].states.size();
+    const std::size_t states = network[node].states.size();
     for (std::size_t i = filled; i < filled * states; ++i) {
       map[i] = map[i - filled] + static_cast<std::uint32_t>(stride);
     }

@@ -56,6 +56,7 @@ std::vector<Elimination> eliminate(const Network& network, double max_cells) {
   for (NodeIndex node = 0; node < network.size(); ++node) join_all(graph, family(network, node));
 
   std::vector<Cost> costs;
+  costs.reserve(network.size());
   for (NodeIndex node = 0; node < network.size(); ++node) {
     costs.push_back(cost_of(network, graph, node));
   }

@@ -129,7 +129,8 @@ davit_status davit_open(const char* endpoint, const char* station, const davit_o
                         davit_capture** capture) {
   if (capture == nullptr) return fail(DAVIT_INVALID, "the place for the handle is null");
   *capture = nullptr;
-  if (const char* problem = wire::name_problem(station != nullptr ? station : "")) {
+  if (station == nullptr) station = "";
+  if (const char* problem = wire::name_problem(station)) {
     return fail(DAVIT_INVALID, "station", problem);
   }
   davit_options known{};

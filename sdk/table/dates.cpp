@@ -67,7 +67,14 @@ std::vector<std::optional<Instant>> Table::dates(Column column) const {
     const std::string& text = row.cells[column];
     if (text.empty() || known.contains(text)) continue;
     const auto [day_first, month_first] = known[text] = readings_of(text);
-    if (!day_first && !month_first) refuse(row, column, "is not a date. Write it as 2027-01-31");
+    if (!day_first && !month_first) {
+      const bool is_serial = text.find_first_not_of("0123456789.,") == std::string::npos &&
+                             std::min(text.find_first_of(".,"), text.size()) == 5;
+      refuse(row, column,
+             is_serial ? "looks like a spreadsheet's day number. Format the column as dates, and "
+                         "save it again"
+                       : "is not a date. Write it as 2027-01-31");
+    }
     if (order == DateOrder::unstated && !(day_first && month_first)) {
       order = day_first ? DateOrder::day_first : DateOrder::month_first;
     }

@@ -50,7 +50,16 @@ std::optional<std::uint8_t> choose(const Field& field, std::string_view word) {
     }
   }
   if (error == simdjson::UTF8_ERROR) throw Error("the text is not UTF-8");
-  throw Error("not one whole JSON object ({})", simdjson::error_message(error));
+  const std::size_t first = json.find_first_not_of(" \t");
+  const std::size_t last = json.find_last_not_of(" \t\r");
+  const std::string_view line = json.substr(std::min(first, json.size()), last + 1 - first);
+  throw Error("not one whole JSON object: {}",
+              line.starts_with('[') ? "it starts a list, where each message needs a line to itself"
+              : line.find('\r') != std::string_view::npos
+                  ? "lines must end in LF or CRLF, not CR alone"
+              : line.starts_with('{') && !line.ends_with('}')
+                  ? "it is cut short, or goes on over several lines"
+                  : "look at its quotes, commas and brackets");
 }
 
 }  // namespace

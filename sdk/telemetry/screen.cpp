@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 #include <map>
+#include <ranges>
 #include <unordered_map>
 
 #include "davit/telemetry/json.hpp"
@@ -89,10 +90,10 @@ std::vector<Entry> sift(wire::Words exercise, Complaints& complaints) {
 
 void apply_rewinds(std::vector<Entry>& entries) {
   double horizon = wire::max_time_s;
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (!entry->kept || entry->type == fb::Body::Entity) continue;
-    if (entry->type == fb::Body::Rewind) horizon = std::min(horizon, entry->t);
-    entry->kept = entry->t <= horizon;
+  for (Entry& entry : std::views::reverse(entries)) {
+    if (!entry.kept || entry.type == fb::Body::Entity) continue;
+    if (entry.type == fb::Body::Rewind) horizon = std::min(horizon, entry.t);
+    entry.kept = entry.t <= horizon;
   }
 }
 
