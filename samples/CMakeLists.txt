@@ -10,3 +10,6 @@ target_link_libraries(davit-ice-sim PRIVATE sample_simulation)
 
 add_executable(davit-publish-c publish.c)
 target_link_libraries(davit-publish-c PRIVATE davit_capture)
+
+configure_file(lifeboat/sample-lifeboat.toml
+  ${PROJECT_BINARY_DIR}/share/davit/scenarios/sample-lifeboat.toml COPYONLY)

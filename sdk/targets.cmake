@@ -33,3 +33,16 @@ function(davit_embed target name)
   file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "@literals@" @ONLY)
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()
+
+# Installs the packages of FOLDER's package-lock.json for whatever depends on
+# FOLDER/node_modules/.package-lock.json.
+macro(davit_npm_install folder)
+  find_program(NODE node REQUIRED)
+  find_program(NPM npm REQUIRED)
+  add_custom_command(
+    OUTPUT ${folder}/node_modules/.package-lock.json
+    COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --loglevel=error
+    WORKING_DIRECTORY ${folder}
+    DEPENDS ${folder}/package-lock.json
+    COMMENT "Installing npm packages in ${folder}")
+endmacro()

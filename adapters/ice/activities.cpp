@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "speed.hpp"
+#include "davit/telemetry/log.hpp"
 
 namespace davit::ice {
 
@@ -25,7 +25,7 @@ std::vector<fram::Activity> derived_activities(const telemetry::Track& ship, dou
                                                const Rules& rules) {
   // As in Table 1, assessing comes 2 s after looking, and acting 2 s after that.
   constexpr double stage_s = 2;
-  const Log log(ship, 5);
+  const telemetry::Log log(ship, 5);
   std::vector<fram::Activity> activities;
   const auto feed = [&](double t, const char* from, const char* to, std::string output = {}) {
     activities.push_back({t, {from, to, 'I'}, std::move(output)});

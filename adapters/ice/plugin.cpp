@@ -4,12 +4,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
 
 #include "activities.hpp"
-#include "speed.hpp"
+#include "davit/error.hpp"
+#include "davit/telemetry/chart.hpp"
+#include "davit/telemetry/log.hpp"
 #include "zone.hpp"
 
 namespace davit::ice {
@@ -17,6 +20,7 @@ namespace {
 
 using plugin::none;
 using plugin::Output;
+using telemetry::Chart;
 using telemetry::Scene;
 using Metrics = std::map<std::string, double>;
 
@@ -27,17 +31,30 @@ const telemetry::Track* ship_track(const Scene& scene) {
   return &ships[0]->track;
 }
 
-void measure_zone(const Scene& scene, const Rules& rules, Metrics& metrics, const Output& out) {
+double to_tenth(double seconds) { return std::round(seconds * 10) / 10; }
+
+double total_s(const std::vector<telemetry::Span>& stretches) {
+  double seconds = 0;
+  for (const telemetry::Span& stretch : stretches) seconds += stretch.seconds();
+  return to_tenth(seconds);
+}
+
+void measure_zone(const Scene& scene, const Rules& rules, Metrics& metrics, Chart& chart,
+                  const Output& out) {
   if (const std::string problem = zone_problem(scene); !problem.empty()) {
     // An activity log has no scene at all, and that is no fault.
     if (!scene.entities.empty()) out.warning("The launch zone was not measured: " + problem);
     return;
   }
   const ZoneHistory zone = follow_zone(scene, rules.clear_tenths);
-  const auto to_tenth = [](double seconds) { return std::round(seconds * 10) / 10; };
-  metrics["lttc_s"] = to_tenth(zone.lttc_s);
-  if (zone.lttc_s > 0) metrics["lttc_from_s"] = to_tenth(zone.lttc_from_s);
-  metrics["clear_total_s"] = to_tenth(zone.clear_total_s);
+  metrics["lttc_s"] = 0;
+  if (!zone.clear.empty()) {
+    const telemetry::Span longest = std::ranges::max(zone.clear, {}, &telemetry::Span::seconds);
+    metrics["lttc_s"] = to_tenth(longest.seconds());
+    metrics["lttc_from_s"] = to_tenth(longest.from_s);
+  }
+  metrics["clear_total_s"] = total_s(zone.clear);
+  chart.add_stretches("clear", zone.clear);
   metrics["mean_concentration_tenths"] = zone.mean_tenths;
   metrics["peak_concentration_tenths"] = zone.peak_tenths;
   for (const auto& [t, tenths] : zone.tenths) out.sample("concentration_tenths", t, tenths);
@@ -77,6 +94,8 @@ void instantiate(const Scene& scene, const Rules& rules, const fram::Model& mode
   if (!scene.aborted) out.cohort(derived ? "derived" : "reported");
 }
 
+fram::Model load_model(std::string_view xfmv) { return fram::read_xfmv(model_file, xfmv); }
+
 void adapt(const plugin::Input& in, const Output& out) {
   const Scene scene = telemetry::build_scene(in.messages(fb::GetMessage));
   const Rules rules = load_rules(in.file(rules_file), wire::text(scene.begin->scenario()));
@@ -85,20 +104,34 @@ void adapt(const plugin::Input& in, const Output& out) {
   Metrics metrics = scene.reported_metrics();
   for (const char* name : {"lttc_s", "clear_total_s", "over_speed_s"}) metrics.emplace(name, none);
   metrics["duration_s"] = scene.end_s;
-  measure_zone(scene, rules, metrics, out);
+  Chart chart(scene);
+  measure_zone(scene, rules, metrics, chart, out);
   if (const telemetry::Track* ship = ship_track(scene)) {
-    metrics["over_speed_s"] = Log(*ship, 1).seconds_above(rules.speed_limit_mps, scene.end_s);
+    const auto speeding = telemetry::Log(*ship, 1).above(rules.speed_limit_mps, scene.end_s);
+    chart.add_stretches("speeding", speeding);
+    metrics["over_speed_s"] = total_s(speeding);
     metrics["speed_limit_mps"] = rules.speed_limit_mps;
   } else if (!scene.entities.empty()) {
     out.warning("Speed was not measured: it needs the track of exactly one own_ship");
   }
   for (const auto& [name, value] : metrics) out.metric(name, value);
 
-  instantiate(scene, rules, fram::read_xfmv(model_file, in.file(model_file)), out);
+  const fram::Model& model = plugin::remembered<load_model>(in.file(model_file));
+  instantiate(scene, rules, model, out);
+  chart.add_member("model", fram::to_json(model));
+  out.summary(telemetry::chart_name, chart.json());
+}
+
+/// Ice management has no tasks, but the answer shows that its limits can be read.
+void report(const plugin::Input& in, const Output& out) {
+  if (in.report() != "tasks") throw Error("there is no report \"{}\"", in.report());
+  load_rules(in.file(rules_file), "");
+  out.report("[]");
 }
 
 constexpr std::array<const char*, 3> files{rules_file, model_file, nullptr};
-constexpr std::array<const char*, 5> topics{"entity", "state", "activity", "metric", nullptr};
+constexpr std::array<const char*, 8> topics{"entity",  "state",    "controls", "environment",
+                                            "contact", "activity", "metric",   nullptr};
 
 }  // namespace
 }  // namespace davit::ice
@@ -111,6 +144,7 @@ const davit_plugin* davit_plugin_entry() {
                                       .files = ice::files.data(),
                                       .kind = "ice",
                                       .topics = ice::topics.data(),
-                                      .adapt = plugin::guarded<ice::adapt>};
+                                      .adapt = plugin::guarded<ice::adapt>,
+                                      .report = plugin::guarded<ice::report>};
   return &table;
 }

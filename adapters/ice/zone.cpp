@@ -111,10 +111,7 @@ ZoneHistory follow_zone(const telemetry::Scene& scene, double clear_tenths) {
 
   ZoneHistory history;
   const auto end_clear_stretch = [&](double from_s, double to_s) {
-    history.clear_total_s += to_s - from_s;
-    if (to_s - from_s <= history.lttc_s) return;
-    history.lttc_s = to_s - from_s;
-    history.lttc_from_s = from_s;
+    if (to_s > from_s) history.clear.push_back({from_s, to_s});
   };
   const auto note = [&](double t, double tenths) {
     history.peak_tenths = std::max(history.peak_tenths, tenths);

@@ -9,10 +9,7 @@
 namespace davit::ice {
 
 struct ZoneHistory {
-  /// The longest unbroken time that the launch zone was clear, and when that began.
-  double lttc_s = 0;
-  double lttc_from_s = 0;
-  double clear_total_s = 0;
+  std::vector<telemetry::Span> clear;
   double mean_tenths = 0;
   double peak_tenths = 0;
   /// Time and concentration, once a second, where it has changed.

@@ -39,13 +39,6 @@ std::vector<double> grid(Span span) {
   return times;
 }
 
-double recovered_s(const Scene& scene, const Entity& entity) {
-  for (const fb::Recovered* recovered : scene.all<fb::Recovered>()) {
-    if (wire::text(recovered->id()) == entity.id) return *recovered->t();
-  }
-  return forever;
-}
-
 Encounter::Encounter(const Exercise& exercise, const Entity& other)
     : exercise_(exercise),
       other_(other),

@@ -10,28 +10,25 @@ namespace davit::lifeboat {
 
 using telemetry::Entity;
 using telemetry::Scene;
+using telemetry::Span;
 
 /// Everything is measured on this grid, whatever rate the simulator sent at.
 constexpr double step_s = 0.1;
 
-struct Span {
-  double from_s;
-  double to_s;
-
-  double seconds() const { return to_s - from_s; }
-};
-
 /// The times of the grid that lie in a span.
 std::vector<double> grid(Span span);
-
-/// When an entity was taken out of the scene; infinite if never.
-double recovered_s(const Scene& scene, const Entity& entity);
 
 /// An exercise with a boat that can be followed.
 struct Exercise {
   const Scene& scene;
   const Method& method;
   const Entity& boat;
+
+  /// Null unless `id` is another entity that has a track.
+  const Entity* target_of(std::string_view id) const {
+    const Entity* target = scene.find(id);
+    return target != nullptr && target != &boat && !target->track.empty() ? target : nullptr;
+  }
 };
 
 /// The boat in relation to one other entity, which must have a track.

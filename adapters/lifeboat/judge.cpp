@@ -192,8 +192,7 @@ Result judge(const Exercise& exercise, const Assignment& assignment) {
   Measures all = unmeasured(exercise, assignment);
   // Whether more time could no longer have changed the result.
   bool decided = false;
-  const Entity* target = exercise.scene.find(assignment.target);
-  if (target != nullptr && target != &exercise.boat && !target->track.empty()) {
+  if (const Entity* target = exercise.target_of(assignment.target)) {
     const Encounter encounter(exercise, *target);
     if (const std::optional<Manoeuvre> m = trace(encounter, rule, assignment.span)) {
       all = measure(encounter, rule, *m);

@@ -38,7 +38,7 @@ void bound_gaps_in_holes(std::vector<Sample>& samples) {
 
 std::vector<Sample> sample(const Encounter& encounter, Span span) {
   std::vector<Sample> samples;
-  span.to_s = std::min(span.to_s, recovered_s(encounter.exercise().scene, encounter.other()));
+  span.to_s = std::min(span.to_s, encounter.exercise().scene.recovered_s(encounter.other()));
   for (const double t : grid(span)) {
     samples.push_back(encounter.known(t)
                           ? Sample{t, true, encounter.gap_m(t), encounter.speed_mps(t)}

@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "chart.hpp"
 #include "davit/error.hpp"
 #include "judge.hpp"
 
@@ -105,6 +106,11 @@ void adapt(const Input& in, const Output& out) {
     break;
   }
   for (const auto& [name, value] : scene.reported_metrics()) out.metric(name, value);
+
+  if (scene.entities.empty()) return;
+  telemetry::Chart chart(scene);
+  if (problem.empty()) chart_tasks({scene, rubric.method, *boats[0]}, assignments, chart);
+  out.summary(telemetry::chart_name, chart.json());
 }
 
 /// The names of the rubric's tasks, as a JSON list.
@@ -116,8 +122,9 @@ void report(const Input& in, const Output& out) {
 }
 
 constexpr std::array<const char*, 2> files{rubric_file, nullptr};
-constexpr std::array<const char*, 9> topics{
-    "entity", "state", "environment", "task", "outcome", "contact", "recovered", "metric", nullptr};
+constexpr std::array<const char*, 10> topics{"entity", "state",   "controls", "environment",
+                                             "task",   "outcome", "contact",  "recovered",
+                                             "metric", nullptr};
 
 }  // namespace
 }  // namespace davit::lifeboat

@@ -63,7 +63,7 @@ std::vector<Touch> find_touches(const Exercise& exercise, const Entity* target, 
   std::vector<Touch> touches;
   for (const Entity& entity : exercise.scene.entities) {
     if (&entity != target && entity.role != fb::Role::person) continue;
-    const Span afloat{span.from_s, std::min(span.to_s, recovered_s(exercise.scene, entity))};
+    const Span afloat{span.from_s, std::min(span.to_s, exercise.scene.recovered_s(entity))};
     if (reported) {
       add_reported(exercise, entity, afloat, touches);
     } else if (!entity.track.empty()) {

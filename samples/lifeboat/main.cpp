@@ -39,7 +39,7 @@ class Exercise {
  private:
   void do_task(Target& target) {
     const double start_s = world_.t();
-    Session::require(session_.capture().task(start_s, target.task, target.id));
+    session_.set_task(start_s, target.task, target.id);
     Coxswain coxswain(random_, skill_, target, world_.wind_from());
     const bool is_person = target.role == DAVIT_PERSON;
     double lifted_s = 0;

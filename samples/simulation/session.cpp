@@ -18,15 +18,17 @@ davit_options capture_options(double speed) {
 
 std::vector<Option> session_options(const std::string& kind, const std::string& rate_hz,
                                     const std::vector<Option>& own) {
-  std::vector<Option> all{{"to", "tcp://127.0.0.1:5570", "The hub"},
-                          {"station", kind + "-sim", "This station's name"},
-                          {"exercise", "", "The exercise's id; by default made from the clock"},
-                          {"trainee", "SIM-01", "The trainee's id"},
-                          {"scenario", "sample-" + kind, "The scenario's name"},
-                          {"started", "", "The start, in RFC 3339; by default now"},
-                          {"seed", "1", "The same seed and options give the same run"},
-                          {"speed", "0", "Times real time; 0 is as fast as the hub takes it"},
-                          {"rate", rate_hz, "States a second"}};
+  std::vector<Option> all{
+      {"to", "tcp://127.0.0.1:5570", "The hub"},
+      {"station", kind + "-sim", "This station's name"},
+      {"exercise", "", "The exercise's id; by default made from the clock"},
+      {"trainee", "SIM-01", "The trainee's id; empty leaves it to the operator"},
+      {"scenario", "sample-" + kind, "The scenario's name"},
+      {"started", "", "The start, in RFC 3339; by default now"},
+      {"seed", "1", "The same seed and options give the same run"},
+      {"speed", "0", "Times real time; 0 is as fast as the hub takes it"},
+      {"rate", rate_hz, "States a second"},
+      {"send", "all", "Or motion: leave the begin, the tasks and the end to the operator"}};
   all.insert(all.end(), own.begin(), own.end());
   return all;
 }
@@ -35,8 +37,11 @@ Session::Session(const Options& options, const char* kind, double duration_s)
     : seed_(static_cast<std::uint64_t>(options.number("seed", 0, 1e15))),
       speed_(options.number("speed", 0, 1e6)),
       rate_hz_(options.number("rate", 0.01, 1000)),
+      marks_(options.text("send") == "all"),
       capture_(options.text("station"), options.text("to"), capture_options(speed_)) {
   if (!capture_.is_open()) require(DAVIT_FAILED);
+  if (options.text("send") == "motion") return;
+  if (!marks_) throw std::runtime_error("--send must be all or motion");
   std::string id = options.text("exercise");
   if (id.empty()) {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
@@ -66,8 +71,12 @@ void Session::send(double t, const std::string& id, Body body, double stepped_s)
                          body.velocity.imag()));
 }
 
+void Session::set_task(double t, const std::string& task, const std::string& target) {
+  if (marks_) require(capture_.task(t, task, target));
+}
+
 void Session::end(double t) {
-  require(capture_.end(t));
+  if (marks_) require(capture_.end(t));
   require(capture_.close(patience));
 }
 

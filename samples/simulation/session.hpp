@@ -31,6 +31,8 @@ class Session {
   /// Sends where `body`, last stepped at `stepped_s`, is at `t`.
   void send(double t, const std::string& id, Body body, double stepped_s);
 
+  void set_task(double t, const std::string& task, const std::string& target);
+
   /// Returns when the hub has it all.
   void end(double t);
 
@@ -38,6 +40,8 @@ class Session {
   std::uint64_t seed_;
   double speed_;
   double rate_hz_;
+  /// Whether it sends the begin, the tasks and the end.
+  bool marks_;
   davit::Capture capture_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   long sent_ = 0;

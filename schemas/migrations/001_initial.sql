@@ -45,11 +45,18 @@ CREATE TABLE exercise (
   kind TEXT NOT NULL,
   started TEXT,
   recording INTEGER NOT NULL UNIQUE REFERENCES recording,
-  rule_set TEXT
+  rule_set TEXT,
+  -- The scenario's file and rubric, as they were when the exercise began.
+  scenario_set TEXT,
+  -- `trainee` is this one unless a reassignment stands. The last two follow from decisions too.
+  recorded_trainee TEXT,
+  void INTEGER NOT NULL DEFAULT 0,
+  signed INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX exercise_by_start ON exercise (started);
 CREATE INDEX exercise_by_trainee ON exercise (trainee, started);
 CREATE INDEX exercise_by_scenario ON exercise (scenario, started);
+CREATE INDEX exercise_void ON exercise (id) WHERE void;
 
 CREATE TABLE rejected (
   id INTEGER PRIMARY KEY,
@@ -61,6 +68,59 @@ CREATE TABLE rejected (
 ) STRICT;
 CREATE INDEX rejected_by_recording ON rejected (recording);
 
+-- Set up by staff.
+
+-- Everyone who is on a class list or has had an exercise.
+CREATE TABLE trainee (
+  id TEXT PRIMARY KEY,
+  name TEXT,
+  class TEXT,
+  background TEXT,
+  listed INTEGER NOT NULL DEFAULT 0
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE scenario (
+  name TEXT PRIMARY KEY,
+  rule_set TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE account (
+  name TEXT PRIMARY KEY COLLATE NOCASE,
+  role TEXT NOT NULL,
+  trainee TEXT,
+  password_hash TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE session (
+  token_sha256 TEXT PRIMARY KEY,
+  account TEXT NOT NULL REFERENCES account ON DELETE CASCADE,
+  expires INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Decided: only ever added to. One decision may cover many exercises, with a row for each.
+
+CREATE TABLE decision (
+  id INTEGER NOT NULL,
+  exercise TEXT NOT NULL,
+  -- override, reassign, void, rubric, note, sign or undo.
+  action TEXT NOT NULL,
+  task TEXT,
+  -- The verdict, the trainee, the rubric's rule set, the note, or the hash of what was signed.
+  value TEXT,
+  previous TEXT,
+  undoes INTEGER,
+  author TEXT NOT NULL,
+  reason TEXT,
+  made TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+  PRIMARY KEY (id, exercise)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX decision_by_exercise ON decision (exercise, undoes);
+
+CREATE VIEW standing_decision AS
+SELECT * FROM decision d
+WHERE undoes ISNULL
+  AND NOT EXISTS (SELECT 1 FROM decision WHERE exercise = d.exercise AND undoes = d.id);
+
 -- Work in hand: where each sender has got to, and what is still to be computed.
 
 CREATE TABLE source (
@@ -69,8 +129,32 @@ CREATE TABLE source (
   next_seq INTEGER NOT NULL,
   unreported_loss INTEGER NOT NULL,
   recording INTEGER REFERENCES recording ON DELETE SET NULL,
-  refusal TEXT NOT NULL
+  refusal TEXT NOT NULL,
+  -- Who began its exercise: 0 it has none, 1 the simulator, 2 the operator.
+  lead INTEGER NOT NULL,
+  -- On the simulator's clock: its latest message, and the exercise's begin and planned end.
+  clock_s REAL NOT NULL,
+  begin_s REAL NOT NULL,
+  end_s REAL,
+  task TEXT,
+  paused INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX source_by_station ON source (station);
+
+CREATE TABLE station (
+  name TEXT PRIMARY KEY,
+  -- The operator's choices, and a run that starts with the simulator's next message.
+  trainee TEXT,
+  scenario TEXT,
+  next_exercise TEXT,
+  first_task TEXT,
+  first_target TEXT,
+  -- From the hub. `picture` is records: the entities, and where they are and have lately been.
+  last_exercise TEXT,
+  heard_ms INTEGER,
+  rate_hz REAL,
+  picture BLOB
+) STRICT;
 
 CREATE TABLE job (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -93,8 +177,11 @@ CREATE TABLE task_outcome (
   start_s REAL,
   end_s REAL,
   reason TEXT,
+  -- The adapter's verdict, which is `verdict` too unless an override stands.
+  machine_verdict TEXT NOT NULL,
   PRIMARY KEY (exercise, task)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX task_unsettled ON task_outcome (exercise) WHERE verdict = 'not_measurable';
 
 CREATE TABLE measure (
   exercise TEXT NOT NULL,
@@ -151,6 +238,14 @@ CREATE TABLE warning (
   PRIMARY KEY (exercise, position)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE bookmark (
+  exercise TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  t REAL NOT NULL,
+  text TEXT,
+  PRIMARY KEY (exercise, position)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE summary (
   exercise TEXT NOT NULL,
   name TEXT NOT NULL,
@@ -184,6 +279,7 @@ CREATE TABLE score (
   text TEXT,
   PRIMARY KEY (exercise, scorer, name)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX score_flagged ON score (exercise) WHERE text = 'flag';
 
 -- Which build of a plugin, given which rules, produced an exercise's rows; or why it could not.
 CREATE TABLE derivation (
@@ -196,7 +292,13 @@ CREATE TABLE derivation (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX derivation_failed ON derivation (exercise) WHERE failure IS NOT NULL;
 
--- Issued: a run's first scores against its cohort. Rescoring leaves them alone.
+-- Issued: a run's first scores against its cohort, and signed debriefs. Rescoring leaves them alone.
+
+CREATE TABLE signed_debrief (
+  decision INTEGER PRIMARY KEY,
+  exercise TEXT NOT NULL,
+  json TEXT NOT NULL
+) STRICT;
 
 CREATE TABLE issued_score (
   exercise TEXT NOT NULL,
@@ -212,8 +314,9 @@ CREATE TABLE issued_score (
 
 CREATE VIEW exercise_status AS
 SELECT e.number, e.id AS exercise, e.trainee, e.scenario, e.kind, e.started, r.station,
-       r.messages, r.lost,
+       r.messages, r.lost, e.signed,
        CASE
+         WHEN e.void THEN 'void'
          WHEN r.open THEN 'recording'
          WHEN EXISTS (SELECT 1 FROM job WHERE stage = 0 AND subject = e.id)
            OR EXISTS (SELECT 1 FROM job WHERE stage = 1 AND subject = e.trainee)

@@ -7,6 +7,7 @@
 
 #include "davit/capture.h"
 #include "davit/wire/check.hpp"
+#include "davit/wire/instant.hpp"
 #include "sender.hpp"
 
 namespace fb = davit::fb;
@@ -164,7 +165,7 @@ const char* davit_last_error() { return last_error.data(); }
 davit_status davit_begin(davit_capture* capture, const char* exercise, const char* trainee,
                          const char* scenario, const char* kind, const char* started,
                          double duration_s) {
-  const auto now = wire::format_instant(davit::capture::wall_clock());
+  const auto now = wire::format_instant(wire::now());
   if (started == nullptr) started = now.data();
   return publish<fb::Begin>(capture, room_for(exercise, trainee, scenario, kind, started),
                             [&](FlatBufferBuilder& b) {

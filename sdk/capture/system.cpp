@@ -10,10 +10,6 @@ std::uint64_t random_run_id() {
   return std::uniform_int_distribution<std::uint64_t>()(device);
 }
 
-wire::Instant wall_clock() {
-  return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
-}
-
 void nap() { std::this_thread::sleep_for(std::chrono::microseconds(500)); }
 
 }  // namespace davit::capture

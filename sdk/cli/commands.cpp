@@ -7,7 +7,7 @@
 
 #include "console.hpp"
 #include "davit/error.hpp"
-#include "davit/store/queries.hpp"
+#include "davit/records/stations.hpp"
 #include "text.hpp"
 
 namespace davit::cli {
@@ -101,6 +101,34 @@ void import_activities(const Common& common, const records::ActivityLogs& logs,
   report(common, folder, records::import_activities(folder.pipeline, logs, options, show_reading));
 }
 
+void import_class(const Common& common, const std::filesystem::path& file,
+                  const table::Options& options, const std::string& class_name) {
+  Folder folder(common);
+  const records::Enrolled enrolled =
+      records::import_class(folder.store, table::load(file), options, class_name);
+  for (const std::string& note : enrolled.notes) tell("Warning: " + note);
+  show(common.json, debrief::enrolled_view(enrolled), [](const Json& view) {
+    return fmt::format("Trainees: {} new, {} changed, {} as before.\n", words(view["added"]),
+                       words(view["changed"]), words(view["unchanged"]));
+  });
+}
+
+void add_scenario(const Common& common, const std::filesystem::path& file) {
+  Folder folder(common);
+  const std::string name = records::add_scenario(
+      folder.pipeline, store::read_rule(file),
+      [&](const std::string& rubric) { return store::read_rule(file.parent_path() / rubric); });
+  show(common.json, {{"scenario", name}}, [](const Json& view) {
+    return fmt::format("The scenario {} is in force for exercises that begin from now on.\n",
+                       words(view["scenario"]));
+  });
+}
+
+void export_chart(const Common& common, const std::string& exercise) {
+  Folder folder(common);
+  show(true, debrief::chart_view(folder.pipeline, exercise), nullptr);
+}
+
 void export_telemetry(const Common& common, const std::string& exercise) {
   if (common.json) throw Error("telemetry is exported as JSON Lines; leave out --json");
   Folder folder(common);
@@ -116,10 +144,63 @@ void rescore(const Common& common) {
   });
 }
 
-void show_exercises(const Common& common) {
+void decide(const Common& common,
+            const std::function<pipeline::Decisions(pipeline::Pipeline&)>& decision) {
+  Folder folder(common);
+  const pipeline::Decisions made = decision(folder.pipeline);
+  show(common.json, debrief::decisions_view(folder.store, made), decided_text);
+  for (const std::string& failure : folder.pipeline.take_failures()) tell("Warning: " + failure);
+}
+
+void at_station(const Common& common, const std::string& station,
+                const std::function<void(pipeline::Pipeline&)>& act) {
+  Folder folder(common);
+  act(folder.pipeline);
+  show(common.json, debrief::station_view(folder.store, station), station_text);
+  if (!store::hub_is_running(folder.store))
+    tell("No hub is running, so nothing is being recorded. Run `davit serve`.");
+}
+
+void remove_station(const Common& common, const std::string& station) {
+  Folder folder(common);
+  records::remove_station(folder.store, station);
+  show(common.json, {{"removed", station}}, removed_text);
+}
+
+void show_status(const Common& common) {
+  Folder folder(common);
+  show(common.json, debrief::status_view(folder.store), status_text);
+}
+
+void show_scenarios(const Common& common) {
+  Folder folder(common);
+  show(common.json, debrief::scenarios_view(folder.store), scenarios_text);
+}
+
+void show_class(const Common& common, const debrief::ClassFilter& filter) {
   Folder folder(common);
   folder.pipeline.catch_up_soon();
-  show(common.json, debrief::exercises_view(folder.store), exercises_text);
+  show(common.json, debrief::class_view(folder.store, filter), class_text);
+}
+
+void show_audit(const Common& common, const store::DecisionFilter& filter) {
+  Folder folder(common);
+  show(common.json, debrief::audit_view(folder.store, filter), audit_text);
+}
+
+void save_debrief(const Common& common, const std::string& exercise,
+                  const std::filesystem::path& file) {
+  Folder folder(common);
+  system::write_file(file, debrief::saved_page(folder.pipeline, exercise));
+  common.json
+      ? show(true, debrief::exercise_view(folder.pipeline, exercise), nullptr)
+      : tell(fmt::format("Saved {}. It opens in a browser, with no server.", file.string()));
+}
+
+void show_exercises(const Common& common, const store::ExerciseFilter& filter) {
+  Folder folder(common);
+  folder.pipeline.catch_up_soon();
+  show(common.json, debrief::exercises_view(folder.store, filter), exercises_text);
   if (const std::int64_t count = store::messages_set_aside(folder.store); count > 0) {
     tell(
         fmt::format("Also kept, but part of no exercise: {} that came without a begin, or under "

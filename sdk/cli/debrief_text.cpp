@@ -6,37 +6,10 @@
 #include <map>
 
 #include "console.hpp"
-#include "davit/telemetry/geometry.hpp"
 #include "text.hpp"
 
 namespace davit::cli {
 namespace {
-
-using Rows = std::vector<std::vector<std::string>>;
-
-/// A name such as "stop_speed_mps", split into words for people and the unit that it ends with.
-struct Quantity {
-  std::string label;
-  std::string unit;
-
-  explicit Quantity(const std::string& name) : label(name) {
-    for (const std::string_view known : {"m", "mps", "s", "deg", "tenths"}) {
-      if (!name.ends_with(fmt::format("_{}", known))) continue;
-      unit = known;
-      label.resize(name.size() - known.size() - 1);
-    }
-    std::ranges::replace(label, '_', ' ');
-  }
-
-  std::string operator()(const Json& number) const {
-    if (number.is_null()) return "not measured";
-    const double value = number;
-    if (unit == "mps") return fmt::format("{:.3g} kn", value / telemetry::knot_mps);
-    if (unit == "deg") return fmt::format("{:g}°", value);
-    if (unit == "tenths") return fmt::format("{:.1f} tenths", value);
-    return fmt::format("{:g}{}{}", value, unit.empty() ? "" : " ", unit);
-  }
-};
 
 std::string limit_words(const Json& measure) {
   static const std::map<std::string, std::string> bounds{
@@ -57,6 +30,10 @@ std::string task_text(const Json& task) {
                         clock(task["end_s"]));
   }
   text += ": " + verdict_words(task["verdict"]);
+  if (const Json& overruled = task["override"]; !overruled.is_null()) {
+    text += fmt::format(", decided by {}: {}\n  The machine's verdict: {}", words(overruled["by"]),
+                        words(overruled["reason"]), verdict_words(task["machine_verdict"]));
+  }
   if (task["judge"] == "reported") text += ", as reported with the data";
   if (!task["reason"].is_null()) text += " - " + words(task["reason"]);
 
@@ -139,6 +116,11 @@ std::string anomaly_text(const Json& anomaly) {
         "  Why: {}\n  When: {}\n", words(anomaly["explanation"]),
         anomaly["onset_s"].is_null() ? "throughout" : "from " + clock(anomaly["onset_s"]));
   }
+  if (const Json& result = anomaly["performance"]; !result.is_null()) {
+    text += fmt::format(
+        "  The result was {}: the zone stayed clear for longer than in {} of {} other runs.\n",
+        words(result["verdict"]), words(result["better_than"]), words(result["others"]));
+  }
   if (anomaly["activities"] == "derived")
     text += "  Activities were derived from the ship's motion.\n";
   if (anomaly["first_verdict"] != verdict) {
@@ -159,6 +141,13 @@ std::string other_scores_text(const Json& scorers) {
   return text;
 }
 
+std::string bookmarks_text(const Json& bookmarks) {
+  Rows rows;
+  for (const Json& bookmark : bookmarks)
+    rows.push_back({clock(bookmark["t"]), words(bookmark["text"])});
+  return rows.empty() ? "" : "\nBookmarks\n" + columns(rows, "  ");
+}
+
 std::string provenance_text(const Json& provenance) {
   Rows rows;
   for (const Json& step : provenance) {
@@ -176,16 +165,17 @@ std::string provenance_text(const Json& provenance) {
 std::string debrief_text(const Json& view) {
   std::string text = fmt::format(
       "Exercise {}\n{}", words(view["exercise"]),
-      columns({{"trainee", words(view["trainee"])},
+      columns({{"trainee", trainee_words(view)},
                {"scenario", fmt::format("{} ({})", words(view["scenario"]), words(view["kind"]))},
                {"started (UTC)", start_time(view["started"])},
                {"state", fmt::format("{}; {} messages, {} lost", words(view["state"]),
                                      words(view["messages"]), words(view["lost"]))}},
               "  "));
   for (const Json& task : view["tasks"]) text += task_text(task);
-  return text + metrics_text(view) + competence_text(view["competence"]) +
+  return text + metrics_text(view) + competence_text(view["competence"]) + practise_text(view) +
          anomaly_text(view["anomaly"]) + other_scores_text(view["other_scores"]) +
-         warnings_text(view) + provenance_text(view["provenance"]);
+         bookmarks_text(view["bookmarks"]) + decisions_text(view) + warnings_text(view) +
+         provenance_text(view["provenance"]);
 }
 
 }  // namespace davit::cli

@@ -9,6 +9,7 @@
 #include "davit/error.hpp"
 #include "davit/pipeline/background.hpp"
 #include "davit/system/process.hpp"
+#include "live_demo.hpp"
 #include "signals.hpp"
 #include "text.hpp"
 
@@ -115,7 +116,7 @@ void record_class(const std::filesystem::path& folder) {
   simulators.get();
 }
 
-std::string class_text(pipeline::Pipeline& pipeline) {
+std::string coxswains_text(pipeline::Pipeline& pipeline) {
   std::vector<std::vector<std::string>> rows{
       {"Trainee", "Simulated as", "Competence by exercise", "Tasks passed"}};
   for (int trainee = 1; trainee <= lifeboat_trainees; ++trainee) {
@@ -136,9 +137,20 @@ std::string class_text(pipeline::Pipeline& pipeline) {
   return "The lifeboat class\n\n" + columns(rows);
 }
 
+void enrol_class(store::Store& store) {
+  std::string list = "trainee,name,class\n";
+  for (int trainee = 1; trainee <= ice_runs; ++trainee) {
+    const bool is_coxswain = trainee <= lifeboat_trainees;
+    list += fmt::format("{},Simulated {} {},{}\n", trainee_id(trainee),
+                        is_coxswain ? "coxswain" : "officer", trainee,
+                        is_coxswain ? "Lifeboat and ice" : "Ice only");
+  }
+  records::import_class(store, {"the demo's class", list}, {}, "");
+}
+
 }  // namespace
 
-void demo(const Common& common) {
+void demo(const Common& common, const std::optional<debrief::ServerOptions>& web) {
   std::optional<system::ScratchFolder> scratch;
   const std::filesystem::path folder = common.data ? *common.data : scratch.emplace().path();
   const std::string notice = fmt::format(
@@ -153,15 +165,18 @@ void demo(const Common& common) {
   pipeline::Pipeline pipeline(store);
   while (pipeline.work_a_little(store::Stage::compact)) continue;
   for (const std::string& failure : pipeline.take_failures()) tell(failure);
-  if (common.json) return show(true, debrief::exercises_view(store), exercises_text);
-
-  print(class_text(pipeline) + '\n');
-  show(false, debrief::cohort_view(pipeline, ice_scenario), cohort_text);
-  print("\n");
-  show(false, debrief::exercise_view(pipeline, lifeboat_id(2, 2)), debrief_text);
-  tell(common.data
-           ? fmt::format("\nLook further with `davit --data {} exercises`.", folder.string())
-           : "\nTo keep this simulated class and look further, run the demo with --data DIR.");
+  if (web) enrol_class(store);
+  if (common.json) {
+    show(true, debrief::exercises_view(store), exercises_text);
+  } else {
+    print(coxswains_text(pipeline) + '\n');
+    show(false, debrief::cohort_view(pipeline, ice_scenario), cohort_text);
+    print("\n");
+    if (!web) show(false, debrief::exercise_view(pipeline, lifeboat_id(2, 2)), debrief_text);
+  }
+  tell(common.data ? fmt::format("Look further with `davit --data {} exercises`.", folder.string())
+                   : "To keep this simulated class, run the demo with --data DIR.");
+  if (web) serve_live_demo(pipeline, *web, common.json);
 }
 
 }  // namespace davit::cli

@@ -2,17 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "console.hpp"
 #include "text.hpp"
 
 namespace davit::cli {
 
-using Rows = std::vector<std::vector<std::string>>;
-
 void show(bool as_json, const Json& view, std::string (*text)(const Json&)) {
-  print(as_json ? view.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'
-                : printable(text(view)));
+  print(as_json ? debrief::dump(view) + '\n' : printable(text(view)));
 }
 
 std::string words(const Json& value) {
@@ -55,19 +53,40 @@ std::string warnings_text(const Json& view) {
   return text;
 }
 
+std::string trainee_words(const Json& view) {
+  if (view["trainee"].is_null()) return "unassigned";
+  return words(view["trainee"]) +
+         (view["name"].is_null() ? "" : fmt::format(" ({})", words(view["name"])));
+}
+
+std::string practise_text(const Json& view) {
+  const Json& task = view["practise"];
+  if (task.is_null()) return "";
+  return fmt::format(
+      "Practise next: {}, passed {} of {}{}\n", words(task["task"]), words(task["passes"]),
+      words(task["results"]),
+      task["measure"].is_null() ? "" : "; most often failed on " + Quantity(task["measure"]).label);
+}
+
+std::string removed_text(const Json& view) {
+  return fmt::format("Removed {}.\n", words(view["removed"]));
+}
+
 std::string exercises_text(const Json& view) {
-  if (view.empty()) return "No exercises yet. Run `davit serve`, or `davit import` some files.\n";
-  Rows rows{{"Exercise", "Trainee", "Scenario", "Started (UTC)", "State", "Messages", "Lost"}};
+  if (view.empty())
+    return "No exercises. Record some with `davit serve`, or `davit import` some files.\n";
+  Rows rows{
+      {"Exercise", "Trainee", "Scenario", "Started (UTC)", "State", "Signed", "Messages", "Lost"}};
   for (const Json& e : view) {
     rows.push_back({words(e["exercise"]), words(e["trainee"]), words(e["scenario"]),
-                    start_time(e["started"]), words(e["state"]), words(e["messages"]),
-                    words(e["lost"])});
+                    start_time(e["started"]), words(e["state"]), e["signed"] == true ? "yes" : "",
+                    words(e["messages"]), words(e["lost"])});
   }
   return columns(rows);
 }
 
 std::string trainee_text(const Json& view) {
-  const std::string title = fmt::format("Trainee {}\n\n", words(view["trainee"]));
+  const std::string title = fmt::format("Trainee {}\n\n", trainee_words(view));
   if (view["history"].empty()) {
     return title + "No task has been passed or failed yet.\n" + warnings_text(view);
   }
@@ -81,7 +100,25 @@ std::string trainee_text(const Json& view) {
                     fmt::format("{} of {}", words(e["passes"]), words(e["results"])),
                     fmt::to_string(fmt::join(tasks, ", "))});
   }
-  return title + columns(rows) + warnings_text(view);
+  return title + columns(rows) + practise_text(view) + warnings_text(view);
+}
+
+std::string class_text(const Json& view) {
+  if (view["trainees"].empty()) return "No trainees. Add a class list with `davit import class`.\n";
+  static const std::map<std::string, std::string> concerns{
+      {"low_competence", "competence under 50%"},
+      {"fell", "competence fell"},
+      {"flagged", "an unusual run"},
+      {"unsettled", "a task to mark by eye"}};
+  Rows rows{{"Trainee", "Name", "Class", "Exercises", "Passed", "Competence", "Needs attention"}};
+  for (const Json& t : view["trainees"]) {
+    std::vector<std::string> why;
+    for (const Json& concern : t["attention"]) why.push_back(concerns.at(concern));
+    rows.push_back({words(t["trainee"]), words(t["name"]), words(t["class"]), words(t["exercises"]),
+                    fmt::format("{} of {}", words(t["passes"]), words(t["results"])),
+                    percent(t["competence"]), fmt::to_string(fmt::join(why, "; "))});
+  }
+  return columns(rows);
 }
 
 std::string cohort_text(const Json& view) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "davit/debrief/views.hpp"
 
@@ -8,11 +9,22 @@
 namespace davit::cli {
 
 using debrief::Json;
+using Rows = std::vector<std::vector<std::string>>;
 
 std::string exercises_text(const Json& view);
 std::string debrief_text(const Json& view);
 std::string trainee_text(const Json& view);
+std::string class_text(const Json& view);
 std::string cohort_text(const Json& view);
+std::string status_text(const Json& view);
+std::string station_text(const Json& view);
+std::string scenarios_text(const Json& view);
+std::string removed_text(const Json& view);
+std::string audit_text(const Json& view);
+/// The rows that one decision added.
+std::string decided_text(const Json& view);
+/// A debrief's sign-off and decisions.
+std::string decisions_text(const Json& debrief);
 
 /// Prints a view as JSON, or else as `text` words it.
 void show(bool as_json, const Json& view, std::string (*text)(const Json&));
@@ -29,5 +41,18 @@ std::string start_time(const Json& started);
 /// "not attempted" for not_attempted; what needs attention is in capitals.
 std::string verdict_words(const Json& verdict);
 std::string warnings_text(const Json& view);
+/// The id of a view's trainee, and their name if it is known.
+std::string trainee_words(const Json& view);
+std::string practise_text(const Json& view);
+
+/// A name such as "stop_speed_mps", split into words for people and the unit that it ends with.
+struct Quantity {
+  std::string label;
+  std::string unit;
+
+  explicit Quantity(const std::string& name);
+  /// A value, with speeds in knots.
+  std::string operator()(const Json& number) const;
+};
 
 }  // namespace davit::cli

@@ -1,3 +1,22 @@
+pkg_check_modules(web_libraries REQUIRED IMPORTED_TARGET libmicrohttpd gnutls libsodium)
+
 davit_library(debrief
-  SOURCES near_matches.cpp views.cpp
-  PUBLIC davit_pipeline nlohmann_json::nlohmann_json)
+  SOURCES access.cpp accounts.cpp advice.cpp audit.cpp call.cpp cohort.cpp discretion.cpp
+          exercise.cpp http.cpp page.cpp parts.cpp routes.cpp server.cpp signing.cpp stations.cpp
+          trainees.cpp
+  PUBLIC davit_records nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::web_libraries)
+
+# The page is bundled at build time and compiled in, since simulator rooms are offline.
+set(web ${CMAKE_CURRENT_SOURCE_DIR}/web)
+set(bundle ${CMAKE_CURRENT_BINARY_DIR}/generated)
+davit_npm_install(${web})
+file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS ${web}/src/*)
+add_custom_command(
+  OUTPUT ${bundle}/app.js.inc ${bundle}/app.css.inc
+  COMMAND ${NODE} bundle.js ${bundle}
+  WORKING_DIRECTORY ${web}
+  DEPENDS ${web_sources} ${web}/bundle.js ${web}/node_modules/.package-lock.json
+  COMMENT "Bundling the web page")
+target_sources(davit_debrief PRIVATE ${bundle}/app.js.inc ${bundle}/app.css.inc)
+target_include_directories(davit_debrief PRIVATE ${bundle})

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include "davit/error.hpp"
@@ -59,13 +60,29 @@ Model read_xfmv(std::string_view name, std::string_view text) {
   for (const pugi::xml_node function : root.child("Functions").children("Function")) {
     constexpr int background = 2;
     model.functions.push_back({id_in(function, "IDNr"), function.child_value("IDName"),
-                               function.child("FunctionType").text().as_int() != background});
+                               function.child("FunctionType").text().as_int() != background,
+                               function.attribute("x").as_double(),
+                               function.attribute("y").as_double()});
   }
   if (model.functions.empty()) {
     throw Error("{}: is not a FRAM Model Visualiser file: it has no <FM><Functions>", name);
   }
   model.couplings = couplings_in(root);
   return model;
+}
+
+std::string to_json(const Model& model) {
+  using Json = nlohmann::json;
+  Json json = {{"functions", Json::array()}, {"couplings", Json::array()}};
+  for (const Function& f : model.functions) {
+    json["functions"].push_back(
+        {{"id", f.id}, {"name", f.name}, {"foreground", f.foreground}, {"x", f.x}, {"y", f.y}});
+  }
+  for (const Coupling& c : model.couplings) {
+    json["couplings"].push_back(
+        {{"from", c.from}, {"to", c.to}, {"aspect", std::string(1, c.aspect)}});
+  }
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace davit::fram

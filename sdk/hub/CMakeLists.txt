@@ -1,4 +1,4 @@
 davit_library(hub
-  SOURCES acknowledged.cpp endpoint.cpp hub.cpp intake.cpp subscribed.cpp
+  SOURCES acknowledged.cpp endpoint.cpp hub.cpp intake.cpp lookout.cpp subscribed.cpp
   PUBLIC davit_store
   PRIVATE PkgConfig::zmq)

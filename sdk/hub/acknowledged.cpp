@@ -32,6 +32,7 @@ void take_hello(Intake& intake, store::Source& source, const fb::wire::Hello& he
     source.unreported_loss += hello.oldest() - source.next_seq;
     source.next_seq = hello.oldest();
   }
+  intake.greet(source);
   store::save_source(intake.write(), source);
 }
 

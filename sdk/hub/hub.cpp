@@ -41,8 +41,11 @@ std::vector<zmq::message_t> receive(zmq::socket_t& socket) {
 class Hub::Loop {
  public:
   Loop(const std::filesystem::path& folder, Options options)
-      : options_(std::move(options)), store_(folder), only_hub_(store_.folder() / "hub.lock") {
-    if (!only_hub_.try_lock()) {
+      : options_(std::move(options)), store_(folder), only_hub_(store::hub_lock(store_)) {
+    // Whoever asks whether a hub is running holds the lock for an instant.
+    for (int tries = 1; !only_hub_.try_lock(); ++tries) {
+      std::this_thread::sleep_for(10ms);
+      if (tries < 10) continue;
       throw Error("{}: already has a hub running. Stop it, or choose another folder with --data",
                   store_.folder().string());
     }
@@ -67,7 +70,7 @@ class Hub::Loop {
     const bool ripe = !published_.empty() && (last || published_bytes_ >= round_bytes ||
                                               Clock::now() - published_since_ >= gathering);
     const std::vector<std::string> silent = silent_sources();
-    if (!ripe && arrivals_.empty() && silent.empty()) return;
+    if (!ripe && arrivals_.empty() && silent.empty() && !lookouts_.are_due()) return;
 
     try {
       commit(silent);
@@ -164,7 +167,7 @@ class Hub::Loop {
   }
 
   void commit(const std::vector<std::string>& silent) {
-    Intake intake(store_);
+    Intake intake(store_, lookouts_);
     std::vector<Reply> replies;
     replies.reserve(arrivals_.size());
     for (const Arrival& arrival : arrivals_) {
@@ -215,6 +218,7 @@ class Hub::Loop {
   zmq::socket_t router_{context_, zmq::socket_type::router};
   zmq::socket_t subscriber_{context_, zmq::socket_type::sub};
 
+  Lookouts lookouts_;
   std::vector<Arrival> arrivals_;
   std::map<std::string, std::vector<std::string>> published_;
   std::size_t published_bytes_ = 0;

@@ -1,40 +1,130 @@
 #include "intake.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "davit/error.hpp"
 #include "davit/store/rules.hpp"
 #include "davit/telemetry/json.hpp"
+#include "davit/wire/check.hpp"
+#include "davit/wire/transcript.hpp"
 
 namespace davit::hub {
 
+namespace {
+
+using store::Lead;
+
+void follow_clock(store::Source& source, const fb::Message& message, double t) {
+  source.clock_s = t;
+  if (const auto* task = message.body_as_Task()) source.task = wire::text(task->task());
+  if (const auto* pause = message.body_as_Pause()) source.paused = pause->paused().value_or(false);
+}
+
+/// A run that the operator started is over when its time is up, or when the clock falls back to
+/// before its start, as it does when the simulator is restarted.
+bool is_over(const store::Source& source, double t) {
+  return source.lead == Lead::staff &&
+         (t < source.begin_s - 1 || (source.end_s && t > *source.end_s));
+}
+
+}  // namespace
+
 void Intake::record(store::Source& source, wire::Words records) {
+  if (records.empty()) return;
+  Lookout& lookout = lookouts_.hear(write_.store(), source, store::tally(records).messages);
+  std::optional<store::Orders> orders = start_orders(source);
   const std::uint64_t* pending = records.data();
+  const auto append_up_to = [&](const std::uint64_t* stop) {
+    append(source, {std::exchange(pending, stop), stop});
+  };
+
   for (const wire::Record record : wire::Each{records}) {
-    const fb::Body type = record.message().body_type();
-    if (type != fb::Body::Begin && type != fb::Body::End) continue;
+    const fb::Message& message = record.message();
     const std::uint64_t* here = record.words().data();
-    const std::uint64_t* after = here + record.words().size();
-    append(source, {std::exchange(pending, after), type == fb::Body::Begin ? here : after});
-    if (type == fb::Body::Begin) {
+    if (const auto t = wire::time_of(message); t && std::isfinite(*t)) {
+      if (is_over(source, *t)) {
+        append_up_to(here);
+        stop(source, *t);
+        orders = start_orders(source);
+      }
+      if (orders && message.body_type() != fb::Body::End) {
+        append_up_to(here);
+        start(source, *std::exchange(orders, std::nullopt), lookout, *t);
+      }
+      follow_clock(source, message, *t);
+    }
+    if (message.body_type() == fb::Body::Begin) {
+      append_up_to(here);
+      pending += record.words().size();
+      lookout.clear();
+      orders.reset();
       begin(source, record);
+    } else if (const auto* end = message.body_as_End()) {
+      append_up_to(here + record.words().size());
+      close(source, !end->aborted().value_or(false));
     } else {
-      close(source);
+      lookout.see(record);
     }
   }
-  append(source, {pending, records.data() + records.size()});
+  append_up_to(records.data() + records.size());
+}
+
+std::optional<store::Orders> Intake::start_orders(const store::Source& source) {
+  if (source.lead != Lead::nobody) return std::nullopt;
+  const auto station = store::find_station(write_.store(), source.station);
+  return station && !station->orders.next_exercise.empty() ? std::optional(station->orders)
+                                                           : std::nullopt;
+}
+
+void Intake::start(store::Source& source, const store::Orders& orders, const Lookout& lookout,
+                   double t) {
+  close(source);
+  source.refusal.clear();
+  store::Store& store = write_.store();
+  const telemetry::Scenario scenario =
+      store::scenario_in(store::load_rules(store, store::scenario_set(store, orders.scenario)));
+  wire::Transcript marks;
+  flatbuffers::FlatBufferBuilder& b = marks.builder();
+  const wire::Record begin = marks.add(fb::CreateBeginDirect(
+      b, orders.next_exercise.c_str(), nullptr, nullptr, scenario.kind.c_str(),
+      wire::format_instant(wire::now()).data(), nullptr, scenario.duration_s, nullptr, nullptr, t));
+  open(source, begin.message(), Lead::staff);
+  if (scenario.duration_s) source.end_s = t + *scenario.duration_s;
+  append(source, lookout.standing(t));
+
+  const auto& [task, target] = orders.first_task;
+  if (task.empty()) return;
+  append(source, marks.add(fb::CreateTaskDirect(b, t, task.c_str(), target.c_str())).words());
+  source.task = task;
+}
+
+void Intake::stop(store::Source& source, double t) {
+  const bool completed = t >= source.begin_s;
+  wire::Transcript marks;
+  const double end_s = completed ? source.end_s.value() : source.clock_s;
+  append(source, marks.add(fb::CreateEnd(marks.builder(), end_s, !completed)).words());
+  close(source, completed);
+  if (completed) return;
+  report(
+      fmt::format("{}: its clock went back to before the start, so the run was closed as aborted, "
+                  "and a new one opens",
+                  source.station));
+  store::order_start(write_, source.station);
 }
 
 void Intake::append(store::Source& source, wire::Words records) {
   if (records.empty()) return;
   if (!source.recording) {
     source.recording = store::open_recording(write_, nullptr, source.station, "");
-    if (source.refusal.empty()) {
+    // Between runs this is as it should be, at a station where the operator has chosen a scenario.
+    const auto station = store::find_station(write_.store(), source.station);
+    if (source.refusal.empty() && (!station || station->orders.scenario.empty())) {
       refuse(source,
-             "messages came outside any exercise, and were set aside. Send a begin first; a PUB "
-             "socket must wait for the hub to connect before it does");
+             "messages came outside any exercise, and were set aside. Send a begin first, or have "
+             "the operator start a run. A PUB socket must wait for the hub to connect");
     }
   }
   wire::Records amended;
@@ -59,22 +149,36 @@ void Intake::begin(store::Source& source, wire::Record record) {
     reject(source, error.what(), record.bytes(), 0);
     return;
   }
-  source.recording = store::open_recording(write_, &record.message(), source.station, rule_set());
-  happenings_.news.push_back(fmt::format("{}: recording {}", source.station,
-                                         wire::text(record.message().body_as_Begin()->exercise())));
+  source.paused = false;
+  open(source, record.message(), Lead::simulator);
 }
 
-void Intake::close(store::Source& source) {
+void Intake::open(store::Source& source, const fb::Message& begin, Lead lead) {
+  const fb::Begin& facts = *begin.body_as_Begin();
+  const std::string_view exercise = wire::text(facts.exercise());
+  source.recording = store::open_recording(write_, &begin, source.station, rule_set());
+  source.lead = lead;
+  source.clock_s = source.begin_s = facts.clock_s().value_or(0);
+  store::note_exercise(write_, source.station, exercise);
+  const store::Orders orders = store::find_station(write_.store(), source.station).value().orders;
+  if (!orders.trainee.empty() || !orders.scenario.empty()) {
+    store::supply_names(write_, *source.recording, orders.trainee, orders.scenario);
+  }
+  happenings_.news.push_back(fmt::format("{}: recording {}", source.station, exercise));
+}
+
+void Intake::close(store::Source& source, bool completed) {
   const std::uint64_t lost = std::exchange(source.unreported_loss, 0);
   if (!source.recording) {
     if (lost > 0)
       report(fmt::format("{}: {} messages were lost between exercises", source.station, lost));
     return;
   }
-  const store::RecordingId recording = *std::exchange(source.recording, std::nullopt);
-  if (lost > 0) store::add_loss(write_, recording, static_cast<std::int64_t>(lost));
-  if (const auto clash = store::close_recording(write_, recording)) refuse(source, *clash);
-  happenings_.news.push_back(fmt::format("{}: stopped recording", source.station));
+  if (lost > 0) store::add_loss(write_, *source.recording, static_cast<std::int64_t>(lost));
+  if (source.lead != Lead::nobody) {
+    happenings_.news.push_back(fmt::format("{}: stopped recording", source.station));
+  }
+  if (const auto clash = store::end_recording(write_, source, completed)) refuse(source, *clash);
   happenings_.work_owed = true;
 }
 
@@ -82,7 +186,9 @@ void Intake::suspend(const std::string& source_id) {
   const auto source = store::find_source(write_.store(), source_id);
   if (!source || !source->recording) return;
   store::suspend_recording(write_, *source->recording);
-  report(fmt::format("{}: fell silent while recording; scoring what arrived", source->station));
+  if (source->lead != Lead::nobody) {
+    report(fmt::format("{}: fell silent while recording; scoring what arrived", source->station));
+  }
   happenings_.work_owed = true;
 }
 
@@ -112,6 +218,7 @@ const std::string& Intake::rule_set() {
 }
 
 Happenings Intake::commit() {
+  if (lookouts_.are_due()) lookouts_.save(write_);
   write_.commit();
   return std::move(happenings_);
 }

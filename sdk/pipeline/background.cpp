@@ -31,7 +31,10 @@ void Background::run(const std::stop_token& stop) {
       store::Store store(folder_);
       Pipeline pipeline(store);
       while (!stop.stop_requested()) {
-        if (!pipeline.work_a_little(store::Stage::compact)) rest(stop, 1s);
+        if (!pipeline.work_a_little(store::Stage::compact)) {
+          pipeline.refresh_small_cohorts();
+          rest(stop, 1s);
+        }
         for (const std::string& failure : pipeline.take_failures()) on_trouble_(failure);
       }
     } catch (const std::exception& error) {

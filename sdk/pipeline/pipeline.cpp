@@ -105,6 +105,7 @@ void Pipeline::catch_up_soon() {
       std::this_thread::sleep_for(5ms);
     }
   }
+  if (const std::unique_lock ours(lock_, std::try_to_lock); ours) refresh_small_cohorts();
 }
 
 std::int64_t Pipeline::rescore() {
@@ -138,10 +139,34 @@ void Pipeline::refresh(store::CohortId cohort, std::string_view exercise) {
   write.commit();
 }
 
-std::string Pipeline::adapter_report(std::string_view kind, const std::string& report) {
+void Pipeline::refresh_small_cohorts() {
+  constexpr int max_members = 500;
+  for (const store::CohortId cohort : store::stale_cohorts(store_, max_members)) refresh(cohort);
+}
+
+Rubric Pipeline::read_rubric(std::string_view kind, const std::optional<system::File>& file) {
   const Plugin* adapter = host().catalogue.adapter_for(kind);
   if (adapter == nullptr) throw Error("no adapter serves the kind \"{}\"", kind);
-  return Steps(store_, host().worker, host().catalogue, failures_).report(*adapter, report, {});
+  Rubric rubric{{}, "null"};
+  if (file) {
+    if (adapter->manifest.files.empty()) throw Error("the kind \"{}\" has no rubric", kind);
+    rubric.files[adapter->manifest.files.front()] = {store::sha256(file->content), file->content};
+  }
+  if (!adapter->manifest.reports) return rubric;
+  try {
+    rubric.tasks_json = Steps(store_, host().worker, host().catalogue, failures_)
+                            .report(*adapter, "tasks", {}, rubric.files);
+  } catch (const Error& error) {
+    if (!file) throw;
+    // The adapter names the file as it knows it, and the user as they do.
+    const std::string_view message = error.what();
+    const std::string known = rubric.files.begin()->first + ':';
+    const std::size_t at = message.find(known);
+    throw Error("{}:{}", file->name,
+                at == std::string_view::npos ? ' ' + std::string(message)
+                                             : std::string(message.substr(at + known.size())));
+  }
+  return rubric;
 }
 
 std::string Pipeline::cohort_report(std::string_view scorer, store::CohortId cohort,

@@ -39,12 +39,9 @@ const store::Rules& Steps::rules_in_force() {
   return *in_force_;
 }
 
-const store::Rules& Steps::rules_held_to(const std::string& rule_set) {
-  const auto [entry, is_new] = held_to_.try_emplace(rule_set);
-  if (is_new) {
-    entry->second = store::load_rules(store_, rule_set);
-    entry->second.insert(rules_in_force().begin(), rules_in_force().end());
-  }
+const store::Rules& Steps::rule_set(const std::string& id) {
+  const auto [entry, is_new] = rule_sets_.try_emplace(id);
+  if (is_new) entry->second = store::load_rules(store_, id);
   return entry->second;
 }
 
@@ -68,11 +65,11 @@ Save Steps::adapt(const std::string& id) {
   const std::optional<store::ExerciseToAdapt> found = store::exercise_to_adapt(store_, id);
   if (!found) return nothing();
   const store::ExerciseToAdapt& exercise = *found;
-  std::vector<std::string> warnings = catalogue_.problems;
+  telemetry::Screening screening{catalogue_.problems, {}};
   const auto fail = [&](const std::string& why) -> Save {
     failures_.push_back(fmt::format("\"{}\" is stored but not scored: {}", id, why));
     return [=](store::Write& write) {
-      store::save_evidence(write, exercise, {exercise.kind, "", "", why}, nullptr, warnings);
+      store::save_evidence(write, exercise, {exercise.kind, "", "", why}, nullptr, screening);
     };
   };
 
@@ -87,14 +84,23 @@ Save Steps::adapt(const std::string& id) {
   }
   // A fuller copy has just replaced the recording, and its own job is waiting.
   if (records.empty()) return nothing();
-  std::ranges::move(telemetry::screen(records, adapter->manifest.topics),
-                    std::back_inserter(warnings));
+  screening = telemetry::screen(records, adapter->manifest.topics,
+                                store::scenario_in(rule_set(exercise.scenario_set)).scene);
+  std::ranges::copy(catalogue_.problems, std::back_inserter(screening.warnings));
 
-  store::Rules files = adapter->files_from(rules_held_to(exercise.rule_set));
+  // Of two files with one name, the one added first counts.
+  store::Rules files;
+  const auto add = [&](const store::Rules& rules) { files.merge(adapter->files_from(rules)); };
+  add(rule_set(exercise.decided_set));
+  add(rule_set(exercise.scenario_set));
+  const bool has_own_rubric = !files.empty();
+  add(rule_set(exercise.rule_set));
+  add(rules_in_force());
+
   Answer answer = worker_.call(adapter->path, {Call::adapt, files, records});
-  bool repin = exercise.rule_set.empty();
+  bool repin = exercise.rule_set.empty() && !has_own_rubric;
   if (const store::Rules mended = adapter->files_from(rules_in_force());
-      answer.declined() && mended != files) {
+      answer.declined() && mended != files && !has_own_rubric) {
     // Rules that cannot be read hold nobody: mending the file must be enough to get a score.
     files = mended;
     answer = worker_.call(adapter->path, {Call::adapt, files, records});
@@ -107,7 +113,7 @@ Save Steps::adapt(const std::string& id) {
   return [=, answer = std::move(answer)](store::Write& write) {
     const store::Derivation derivation = derivation_of(write, *adapter, files, answer);
     if (repin && answer.response() != nullptr) store::pin_rules(write, id, derivation.rule_set);
-    store::save_evidence(write, exercise, derivation, answer.response(), warnings);
+    store::save_evidence(write, exercise, derivation, answer.response(), screening);
   };
 }
 
@@ -166,9 +172,9 @@ Save Steps::compact(store::RecordingId recording) {
 }
 
 std::string Steps::report(const Plugin& plugin, const std::string& name,
-                          std::span<const store::Run> runs) {
-  const Answer answer = worker_.call(
-      plugin.path, {Call::report, plugin.files_from(rules_in_force()), {}, runs, name});
+                          std::span<const store::Run> runs, store::Rules files) {
+  files.merge(plugin.files_from(rules_in_force()));
+  const Answer answer = worker_.call(plugin.path, {Call::report, std::move(files), {}, runs, name});
   if (answer.response() == nullptr) {
     throw Error("the {} plugin failed: {}", plugin.manifest.name, answer.failure());
   }

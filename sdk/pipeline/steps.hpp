@@ -27,9 +27,9 @@ class Steps {
   /// Judges `members`, which are in order of id, against their cohort as it is now.
   Save judge(store::CohortId cohort, std::vector<std::string> members);
 
-  /// The JSON of a plugin's report. Throws if it fails.
+  /// The JSON of a plugin's report, with `files` in place of those in force. Throws if it fails.
   std::string report(const Plugin& plugin, const std::string& name,
-                     std::span<const store::Run> runs);
+                     std::span<const store::Run> runs, store::Rules files = {});
 
  private:
   Save adapt(const std::string& exercise);
@@ -38,15 +38,14 @@ class Steps {
   Save compact(store::RecordingId recording);
 
   const store::Rules& rules_in_force();
-  /// The rules that an exercise is held to, with any that it lacks taken from those in force.
-  const store::Rules& rules_held_to(const std::string& rule_set);
+  const store::Rules& rule_set(const std::string& id);
 
   store::Store& store_;
   Worker& worker_;
   const Catalogue& catalogue_;
   std::vector<std::string>& failures_;
   std::optional<store::Rules> in_force_;
-  std::map<std::string, store::Rules> held_to_;
+  std::map<std::string, store::Rules> rule_sets_;
 };
 
 }  // namespace davit::pipeline

@@ -1,4 +1,5 @@
 davit_library(records
-  SOURCES activities.cpp consignment.cpp outcomes.cpp telemetry.cpp
+  SOURCES activities.cpp class_list.cpp consignment.cpp outcomes.cpp scenarios.cpp stations.cpp
+          telemetry.cpp
   PUBLIC davit_pipeline davit_table
   PRIVATE nlohmann_json::nlohmann_json)

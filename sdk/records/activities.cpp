@@ -58,13 +58,13 @@ fb::Aspect aspect_in(const Table& log, const Row& row, table::Column column) {
 
 /// Returns the time of the last activity.
 double transcribe(const std::filesystem::path& path, const table::Options& options,
-                  Transcript& transcript) {
+                  wire::Transcript& transcript) {
   const table::Names time{"Time (s)", "Time", "t"};
   const table::Names from{"Active Function", "from"};
   const table::Names to{"Downstream Function", "Downstream Coupled Function", "to"};
   const table::Names aspect{"Aspect of Function", "Coupled Function Aspect", "Coupled Function",
                             "aspect"};
-  const Table log(path, {time, from, to, aspect}, options);
+  const Table log(table::load(path), {time, from, to, aspect}, options);
   if (log.rows().empty()) throw Error("{}: has a header and no activities", log.name());
   const table::Column time_column = log.column(time);
   const table::Column from_column = log.column(from);
@@ -98,7 +98,8 @@ Imported import_activities(pipeline::Pipeline& pipeline, const ActivityLogs& log
   std::optional<Table> runs;
   std::map<std::string, Facts> facts_by_run;
   if (logs.runs)
-    facts_by_run = read_facts(runs.emplace(Table(*logs.runs, {{"exercise"}}, options)));
+    facts_by_run =
+        read_facts(runs.emplace(Table(table::load(*logs.runs), {{"exercise"}}, options)));
 
   Consignment consignment(pipeline);
   for (std::size_t i = 0; i < logs.files.size(); ++i) {
@@ -112,7 +113,7 @@ Imported import_activities(pipeline::Pipeline& pipeline, const ActivityLogs& log
     }
     const Facts facts = facts_by_run[id];
 
-    Transcript transcript;
+    wire::Transcript transcript;
     flatbuffers::FlatBufferBuilder& b = transcript.builder();
     const auto started = wire::format_instant(facts.started.value_or(wire::Instant()));
     transcript.add(fb::CreateBeginDirect(b, id.c_str(), facts.trainee, logs.scenario.c_str(), kind,

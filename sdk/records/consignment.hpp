@@ -6,6 +6,7 @@
 
 #include "davit/records/records.hpp"
 #include "davit/store/chunks.hpp"
+#include "davit/wire/transcript.hpp"
 
 namespace davit::records {
 
@@ -27,26 +28,6 @@ class Consignment {
   std::vector<store::Packed> exercises_;
   std::map<std::string, std::size_t> index_;
   Imported result_;
-};
-
-/// Writes a table's rows as the telemetry that they stand for, so that one pipeline serves all.
-class Transcript {
- public:
-  flatbuffers::FlatBufferBuilder& builder() { return builder_; }
-
-  /// Adds the table that was just built.
-  template <class Table>
-  void add(flatbuffers::Offset<Table> body) {
-    builder_.Finish(fb::CreateMessage(builder_, fb::BodyTraits<Table>::enum_value, body.Union()));
-    wire::append(records_, {builder_.GetBufferPointer(), builder_.GetSize()});
-    builder_.Clear();
-  }
-
-  wire::Words records() const { return records_; }
-
- private:
-  flatbuffers::FlatBufferBuilder builder_;
-  wire::Records records_;
 };
 
 /// Null for a column that is absent or a cell that is blank.

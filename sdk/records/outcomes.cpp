@@ -43,7 +43,7 @@ std::optional<std::size_t> place_of(const Tasks& tasks, std::string_view word) {
 class Sheet {
  public:
   Sheet(const std::filesystem::path& path, const table::Options& options, const Tasks& tasks)
-      : table_(path, {{"trainee", "trainee id"}, {"date", "started"}}, options),
+      : table_(table::load(path), {{"trainee", "trainee id"}, {"date", "started"}}, options),
         tasks_(tasks),
         trainee_(table_.column({"trainee", "trainee id"})),
         date_(table_.column({"date", "started"})),
@@ -144,12 +144,12 @@ class Sheet {
     const std::string id = fmt::format("{}_{}{}{}_{}", sitting.trainee, when,
                                        has_scenario ? "_" : "", sitting.scenario, attempt);
 
-    Transcript transcript;
+    wire::Transcript transcript;
     flatbuffers::FlatBufferBuilder& b = transcript.builder();
     transcript.add(fb::CreateBeginDirect(
-        b, id.c_str(), sitting.trainee.c_str(),
-        has_scenario ? sitting.scenario.c_str() : "unspecified", kind, started.c_str(), nullptr, {},
-        nullptr, draft.background.empty() ? nullptr : draft.background.c_str()));
+        b, id.c_str(), sitting.trainee.c_str(), has_scenario ? sitting.scenario.c_str() : nullptr,
+        kind, started.c_str(), nullptr, {}, nullptr,
+        draft.background.empty() ? nullptr : draft.background.c_str()));
     for (const auto& [place, passed] : draft.results) {
       if (passed) transcript.add(fb::CreateOutcomeDirect(b, 0, tasks_[place].c_str(), passed));
     }
@@ -176,7 +176,7 @@ class Sheet {
 
 Imported import_outcomes(pipeline::Pipeline& pipeline, const Paths& files,
                          const table::Options& options, const Progress& progress) {
-  const Tasks tasks = nlohmann::json::parse(pipeline.adapter_report(kind, "tasks"));
+  const Tasks tasks = nlohmann::json::parse(pipeline.read_rubric(kind).tasks_json);
   Consignment consignment(pipeline);
   for (std::size_t i = 0; i < files.size(); ++i) {
     Sheet(files[i], options, tasks).add_to(consignment);

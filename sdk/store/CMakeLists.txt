@@ -2,8 +2,9 @@ find_package(SQLite3 REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libzstd libsodium)
 
 davit_library(store
-  SOURCES chunks.cpp evidence.cpp jobs.cpp queries.cpp recordings.cpp rules.cpp scores.cpp
-          sources.cpp sqlite.cpp store.cpp
+  SOURCES accounts.cpp chunks.cpp decisions.cpp evidence.cpp jobs.cpp names.cpp queries.cpp
+          recordings.cpp rules.cpp scores.cpp search.cpp sources.cpp sqlite.cpp stations.cpp
+          store.cpp trainees.cpp
   PUBLIC davit_system davit_telemetry
   PRIVATE SQLite::SQLite3 PkgConfig::codecs)
 

@@ -30,6 +30,7 @@ void clear(Write& write, std::string_view id) {
            "DELETE FROM series WHERE exercise = ?",
            "DELETE FROM fram_activity WHERE exercise = ?",
            "DELETE FROM warning WHERE exercise = ?",
+           "DELETE FROM bookmark WHERE exercise = ?",
            "DELETE FROM summary WHERE exercise = ?",
            "DELETE FROM score WHERE exercise = ?",
            "DELETE FROM derivation WHERE exercise = ?",
@@ -45,13 +46,9 @@ void clear(Write& write, std::string_view id) {
 
 void save_task(Database& sql, std::string_view id, const fb::worker::Task& task, int position) {
   const std::string_view name = text(task.task());
-  const std::string_view verdict = text(task.verdict());
-  sql.run("INSERT INTO task_outcome VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", id, name, position,
-          verdict, or_null(text(task.judge())), or_null(text(task.target())), task.start_s(),
-          task.end_s(), or_null(text(task.reason())));
-  if (verdict == "pass" || verdict == "fail") {
-    sql.run("INSERT INTO bn_evidence VALUES (?, ?, ?)", id, name, verdict);
-  }
+  sql.run("INSERT INTO task_outcome VALUES (?, ?, ?, ?4, ?, ?, ?, ?, ?, ?4)", id, name, position,
+          text(task.verdict()), or_null(text(task.judge())), or_null(text(task.target())),
+          task.start_s(), task.end_s(), or_null(text(task.reason())));
   each(task.measures(), [&](const fb::worker::Measure& m, int i) {
     sql.run("INSERT INTO measure VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, name,
             text(m.name()), i, m.value(), text(m.comparison()), m.limit(),
@@ -79,6 +76,34 @@ void save_rows(Database& sql, std::string_view id, const fb::worker::Response& e
   });
 }
 
+/// Lays the overrides that stand over the machine's verdicts, and makes evidence of the result.
+void weigh_tasks(Database& sql, std::string_view id) {
+  // A task that a later rubric lacks keeps the verdict that someone gave it.
+  sql.each(
+      [&](Query& row) {
+        const std::string task = row.text();
+        sql.run(R"(
+            INSERT INTO task_outcome (exercise, task, position, verdict, machine_verdict)
+            VALUES (?, ?, 1000000, ?, 'not_attempted')
+            ON CONFLICT DO UPDATE SET verdict = excluded.verdict)",
+                id, task, row.text());
+      },
+      R"(SELECT task, value FROM standing_decision WHERE exercise = ? AND action = 'override'
+         ORDER BY id)",
+      id);
+  sql.run(R"(
+      INSERT INTO bn_evidence SELECT exercise, task, verdict FROM task_outcome
+      WHERE exercise = ?1 AND verdict IN ('pass', 'fail')
+        AND NOT (SELECT void FROM exercise WHERE id = ?1))",
+          id);
+}
+
+void owe_trainee(Write& write, std::string_view exercise) {
+  const auto trainee = write.sql().one(
+      &Query::text, "SELECT trainee FROM exercise WHERE id = ? AND trainee NOTNULL", exercise);
+  if (trainee) owe(write, Stage::score_trainee, *trainee);
+}
+
 void join_cohort(Write& write, const ExerciseToAdapt& exercise, std::string_view variant) {
   write.sql().run("INSERT OR IGNORE INTO cohort (scenario, kind, variant) VALUES (?, ?, ?)",
                   exercise.scenario, exercise.kind, variant);
@@ -93,12 +118,15 @@ void join_cohort(Write& write, const ExerciseToAdapt& exercise, std::string_view
 
 std::optional<ExerciseToAdapt> exercise_to_adapt(Store& store, std::string_view id) {
   const auto read = [](Query& row) {
-    return ExerciseToAdapt{row.text(), row.text(),    row.text(),
-                           row.text(), row.integer(), row.text()};
+    return ExerciseToAdapt{row.text(), row.text(), row.text(), row.integer(),
+                           row.text(), row.text(), row.text()};
   };
-  return store.sql().one(
-      read, "SELECT id, trainee, scenario, kind, recording, rule_set FROM exercise WHERE id = ?",
-      id);
+  return store.sql().one(read, R"(
+      SELECT id, scenario, kind, recording, rule_set, scenario_set,
+             (SELECT value FROM standing_decision d WHERE exercise = ?1 AND action = 'rubric'
+              ORDER BY d.id DESC LIMIT 1)
+      FROM exercise WHERE id = ?1)",
+                         id);
 }
 
 void pin_rules(Write& write, std::string_view exercise, std::string_view rule_set) {
@@ -112,23 +140,61 @@ void save_derivation(Write& write, std::string_view exercise, const Derivation& 
 }
 
 void save_evidence(Write& write, const ExerciseToAdapt& exercise, const Derivation& derivation,
-                   const fb::worker::Response* evidence, const std::vector<std::string>& warnings) {
+                   const fb::worker::Response* evidence, const telemetry::Screening& screening) {
   clear(write, exercise.id);
   save_derivation(write, exercise.id, derivation);
-  if (!exercise.trainee.empty()) owe(write, Stage::score_trainee, exercise.trainee);
+  owe_trainee(write, exercise.id);
+  for (std::size_t i = 0; i < screening.bookmarks.size(); ++i) {
+    const auto& [t, words] = screening.bookmarks[i];
+    write.sql().run("INSERT INTO bookmark VALUES (?, ?, ?, ?)", exercise.id, i, t, or_null(words));
+  }
 
   int position = 0;
   const auto warn = [&](std::string_view words) {
     write.sql().run("INSERT INTO warning VALUES (?, ?, ?)", exercise.id, position++, words);
   };
-  for (const std::string& warning : warnings) warn(warning);
-  if (evidence == nullptr) return;
-
-  each(evidence->warnings(), [&](const flatbuffers::String& words, int) { warn(text(&words)); });
-  save_rows(write.sql(), exercise.id, *evidence);
-  if (const auto variant = or_null(text(evidence->cohort()))) {
-    join_cohort(write, exercise, *variant);
+  for (const std::string& warning : screening.warnings) warn(warning);
+  if (evidence != nullptr) {
+    each(evidence->warnings(), [&](const flatbuffers::String& words, int) { warn(text(&words)); });
+    save_rows(write.sql(), exercise.id, *evidence);
+    if (const auto variant = or_null(text(evidence->cohort())))
+      join_cohort(write, exercise, *variant);
   }
+  weigh_tasks(write.sql(), exercise.id);
+}
+
+void apply_decisions(Write& write, std::string_view exercise) {
+  Database& sql = write.sql();
+  const auto is_void = [&] {
+    return sql.integer("SELECT void FROM exercise WHERE id = ?", exercise);
+  };
+  const std::int64_t was_void = is_void();
+  owe_trainee(write, exercise);
+  for (const char* statement : {
+           R"(UPDATE exercise SET
+                trainee = ifnull((SELECT value FROM standing_decision d
+                                  WHERE exercise = ?1 AND action = 'reassign'
+                                  ORDER BY d.id DESC LIMIT 1), recorded_trainee),
+                void = EXISTS (SELECT 1 FROM standing_decision WHERE exercise = ?1 AND action = 'void')
+              WHERE id = ?1)",
+           "UPDATE task_outcome SET verdict = machine_verdict WHERE exercise = ?",
+           "DELETE FROM bn_evidence WHERE exercise = ?",
+           // An exercise that no longer gives evidence would otherwise keep its old scores.
+           R"(DELETE FROM derivation
+              WHERE exercise = ?1 AND plugin IN (SELECT scorer FROM score WHERE exercise = ?1))",
+           "DELETE FROM score WHERE exercise = ?",
+       }) {
+    sql.run(statement, exercise);
+  }
+  weigh_tasks(sql, exercise);
+  owe_trainee(write, exercise);
+
+  const auto cohort = sql.one(
+      &Query::integer,
+      "UPDATE cohort_member SET judged_at = NULL WHERE exercise = ? RETURNING cohort", exercise);
+  if (!cohort) return;
+  if (is_void() != was_void) return disturb_cohort(write, *cohort);
+  owe(write, Stage::score_cohort, std::to_string(*cohort));
 }
 
 }  // namespace davit::store

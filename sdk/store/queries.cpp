@@ -1,13 +1,17 @@
 #include "davit/store/queries.hpp"
 
+#include "davit/error.hpp"
+#include "davit/store/names.hpp"
+#include "search.hpp"
 #include "sqlite.hpp"
 
 namespace davit::store {
 namespace {
 
 Exercise read_exercise(Query& row) {
-  return {row.text(), row.text(), row.text(),    row.text(),   row.text(),
-          row.text(), row.text(), row.integer(), row.integer()};
+  return {row.text(), row.text(),    row.text(),    row.text(),    row.text(),
+          row.text(), row.text(),    row.integer(), row.integer(), row.integer() != 0,
+          row.text(), row.integer(), row.integer(), row.integer(), row.integer() != 0};
 }
 
 Measure read_measure(Query& row) {
@@ -16,7 +20,8 @@ Measure read_measure(Query& row) {
 }
 
 TaskOutcome read_task(Query& row) {
-  return {row.text(), row.text(), row.text(), row.text(), row.real(), row.real(), row.text(), {}};
+  return {row.text(), row.text(), row.text(), row.text(), row.real(),
+          row.real(), row.text(), row.text(), {}};
 }
 
 Value read_value(Query& row) { return {row.text(), row.real(), row.real()}; }
@@ -26,29 +31,76 @@ Derivation read_derivation(Query& row) { return {row.text(), row.text(), row.tex
 
 }  // namespace
 
-#define DAVIT_SELECT_EXERCISES                                                         \
-  "SELECT exercise, trainee, scenario, kind, started, station, state, messages, lost " \
-  "FROM exercise_status "
+#define DAVIT_SELECT_EXERCISES                                                                    \
+  "SELECT x.exercise, trainee, scenario, kind, started, station, state, messages, lost, signed, " \
+  "(SELECT name FROM trainee WHERE id = x.trainee), "                                             \
+  "(SELECT count(*) FROM task_outcome WHERE exercise = x.exercise AND verdict = 'pass'), "        \
+  "(SELECT count(*) FROM task_outcome WHERE exercise = x.exercise AND verdict IN ('pass', "       \
+  "'fail')), "                                                                                    \
+  "(SELECT count(*) FROM task_outcome WHERE exercise = x.exercise AND verdict = "                 \
+  "'not_measurable'), "                                                                           \
+  "EXISTS (SELECT 1 FROM score WHERE exercise = x.exercise AND text = 'flag') "                   \
+  "FROM exercise_status x "
 
-std::vector<Exercise> all_exercises(Store& store) {
-  return store.sql().all(read_exercise, DAVIT_SELECT_EXERCISES "ORDER BY started, number");
-}
+// Only the numbers are filtered and sorted, so that rows outside the page cost little.
+#define DAVIT_FILTER_EXERCISES                                                                     \
+  "AND (?2 = '' OR scenario = ?2) AND CASE ?3 "                                                    \
+  "WHEN 1 THEN trainee ISNULL AND NOT void "                                                       \
+  "WHEN 2 THEN NOT signed AND NOT void AND NOT (SELECT open FROM recording WHERE id = recording) " \
+  "WHEN 3 THEN id IN (SELECT exercise FROM score WHERE text = 'flag') ELSE 1 END "                 \
+  "AND (?4 = '*' OR id GLOB ?4 OR scenario GLOB ?4 "                                               \
+  "OR trainee IN (SELECT id FROM trainee WHERE id GLOB ?4 OR name GLOB ?4 OR class GLOB ?4) "      \
+  "OR (SELECT station FROM recording WHERE id = recording) GLOB ?4) "
 
-std::vector<Exercise> exercises_of_trainee(Store& store, std::string_view trainee) {
-  return store.sql().all(
-      read_exercise, DAVIT_SELECT_EXERCISES "WHERE trainee = ? ORDER BY started, number", trainee);
+std::vector<Exercise> list_exercises(Store& store, const ExerciseFilter& filter) {
+  const auto select = [&](const char* sql) {
+    return store.sql().all(&Query::integer, sql, filter.trainee, filter.scenario,
+                           static_cast<int>(filter.only), containing(filter.search),
+                           filter.page.limit, filter.page.offset, filter.newest_first);
+  };
+  const std::vector<std::int64_t> numbers = select(
+      !filter.trainee.empty()
+          ? "SELECT number FROM exercise WHERE trainee = ?1 " DAVIT_FILTER_EXERCISES
+            "ORDER BY iif(?7, started, 0) DESC, iif(?7, number, 0) DESC, started, number LIMIT ?5 "
+            "OFFSET ?6"
+      : filter.newest_first ? "SELECT number FROM exercise WHERE ?7 " DAVIT_FILTER_EXERCISES
+                              "ORDER BY started DESC, number DESC LIMIT ?5 OFFSET ?6"
+                            : "SELECT number FROM exercise WHERE NOT ?7 " DAVIT_FILTER_EXERCISES
+                              "ORDER BY started, number LIMIT ?5 OFFSET ?6");
+  std::vector<Exercise> exercises;
+  exercises.reserve(numbers.size());
+  for (const std::int64_t number : numbers) {
+    store.sql().each([&](Query& row) { exercises.push_back(read_exercise(row)); },
+                     DAVIT_SELECT_EXERCISES "WHERE number = ?", number);
+  }
+  return exercises;
 }
 
 std::vector<Exercise> exercises_of_cohort(Store& store, CohortId cohort) {
-  return store.sql().all(
-      read_exercise,
-      DAVIT_SELECT_EXERCISES
-      "JOIN cohort_member USING (exercise) WHERE cohort = ? ORDER BY started, number",
-      cohort);
+  return store.sql().all(read_exercise,
+                         DAVIT_SELECT_EXERCISES
+                         "JOIN cohort_member USING (exercise) WHERE cohort = ? AND state != 'void' "
+                         "ORDER BY started, number",
+                         cohort);
 }
 
 std::optional<Exercise> find_exercise(Store& store, std::string_view id) {
   return store.sql().one(read_exercise, DAVIT_SELECT_EXERCISES "WHERE exercise = ?", id);
+}
+
+Exercise get_exercise(Store& store, std::string_view id) {
+  std::optional<Exercise> found = find_exercise(store, id);
+  if (!found) throw Unknown("{}", not_found(store, Named::exercise, id));
+  return std::move(*found);
+}
+
+Backlog backlog(Store& store) {
+  const auto read = [](Query& row) { return Backlog{row.integer(), row.integer()}; };
+  return store.sql()
+      .one(read, R"(
+          SELECT total(trainee ISNULL), total(NOT signed AND NOT open)
+          FROM exercise e JOIN recording r ON r.id = e.recording WHERE NOT void)")
+      .value();
 }
 
 bool has_scenario(Store& store, std::string_view scenario) {
@@ -70,8 +122,8 @@ std::optional<Cohort> cohort_of(Store& store, std::string_view exercise) {
 
 std::vector<TaskOutcome> task_outcomes(Store& store, std::string_view exercise) {
   std::vector<TaskOutcome> tasks = store.sql().all(read_task, R"(
-      SELECT task, verdict, judge, target, start_s, end_s, reason FROM task_outcome
-      WHERE exercise = ? ORDER BY position)",
+      SELECT task, verdict, judge, target, start_s, end_s, reason, machine_verdict
+      FROM task_outcome WHERE exercise = ? ORDER BY position)",
                                                    exercise);
   for (TaskOutcome& task : tasks) {
     task.measures = store.sql().all(read_measure, R"(
@@ -91,6 +143,35 @@ std::vector<Value> metrics(Store& store, std::string_view exercise) {
 std::vector<Value> samples(Store& store, std::string_view exercise) {
   return store.sql().all(read_value,
                          "SELECT name, value, t FROM series WHERE exercise = ? ORDER BY name, t",
+                         exercise);
+}
+
+Rank rank_in_cohort(Store& store, std::string_view exercise, std::string_view metric,
+                    double value) {
+  const auto read = [](Query& row) { return Rank{row.integer(), row.integer(), row.integer()}; };
+  return store.sql()
+      .one(read, R"(
+          SELECT total(value < ?3), total(value = ?3), count(value)
+          FROM cohort_member c CROSS JOIN metric m ON m.exercise = c.exercise AND m.name = ?2
+          WHERE cohort = (SELECT cohort FROM cohort_member WHERE exercise = ?1) AND c.exercise != ?1
+            AND c.exercise NOT IN (SELECT id FROM exercise WHERE void))",
+           exercise, metric, value)
+      .value();
+}
+
+std::vector<telemetry::Bookmark> bookmarks(Store& store, std::string_view exercise) {
+  return store.sql().all([](Query& row) { return telemetry::Bookmark{*row.real(), row.text()}; },
+                         "SELECT t, text FROM bookmark WHERE exercise = ? ORDER BY position",
+                         exercise);
+}
+
+std::vector<Activity> activities(Store& store, std::string_view exercise) {
+  const auto read = [](Query& row) {
+    return Activity{*row.real(), row.text(), row.text(), row.text()};
+  };
+  return store.sql().all(read, R"(
+      SELECT t, from_function, to_function, aspect FROM fram_activity
+      WHERE exercise = ? ORDER BY position)",
                          exercise);
 }
 

@@ -2,7 +2,9 @@
 
 #include "davit/error.hpp"
 #include "davit/store/jobs.hpp"
+#include "davit/store/trainees.hpp"
 #include "davit/telemetry/json.hpp"
+#include "davit/telemetry/scenario.hpp"
 #include "davit/wire/instant.hpp"
 #include "sqlite.hpp"
 
@@ -27,6 +29,19 @@ void count_arrivals(Write& write, RecordingId recording, Tally added) {
   write.sql().run(
       "UPDATE recording SET open = 1, messages = messages + ?, lost = lost + ? WHERE id = ?",
       added.messages, added.lost, recording);
+}
+
+/// Gives an exercise the trainee and the scenario that it lacks.
+void take_names(Write& write, const fb::Begin& begin) {
+  const std::string_view trainee = wire::text(begin.trainee());
+  meet_trainee(write, trainee);
+  write.sql().run(R"(
+      UPDATE exercise SET recorded_trainee = ?2, trainee = ifnull(trainee, ?2),
+        scenario = ifnull(?3, scenario),
+        scenario_set = iif(scenario = ?3, scenario_set, (SELECT rule_set FROM scenario WHERE name = ?3))
+      WHERE id = ?1)",
+                  wire::text(begin.exercise()), or_null(trainee),
+                  or_null(wire::text(begin.scenario())));
 }
 
 void delete_recording(Write& write, RecordingId recording) {
@@ -83,11 +98,25 @@ RecordingId open_recording(Write& write, const fb::Message* begin, std::string_v
 
   const auto parsed = wire::parse_instant(wire::text(facts.started()));
   const std::string started = parsed ? wire::format_instant(parsed->instant).data() : "";
-  sql.run(R"(INSERT INTO exercise (id, trainee, scenario, kind, started, recording, rule_set)
-             VALUES (?, ?, ?, ?, ?, ?, ?))",
-          id, or_null(wire::text(facts.trainee())), wire::text(facts.scenario()),
-          wire::text(facts.kind()), or_null(started), recording, or_null(rule_set));
+  sql.run(R"(INSERT INTO exercise (id, scenario, kind, started, recording, rule_set)
+             VALUES (?, 'unspecified', ?, ?, ?, ?))",
+          id, wire::text(facts.kind()), or_null(started), recording, or_null(rule_set));
+  take_names(write, facts);
   return recording;
+}
+
+void supply_names(Write& write, RecordingId recording, const std::string& trainee,
+                  const std::string& scenario) {
+  const auto json = write.sql().one(
+      &Query::text, "SELECT begin_json FROM recording WHERE id = ? AND repeats ISNULL", recording);
+  if (!json) return;
+  const wire::Records sent = unpack({*json, {}, {}});
+  const wire::Records named =
+      telemetry::with_names(wire::Record(sent.data()).message(), trainee, scenario);
+  const fb::Message& begin = wire::Record(named.data()).message();
+  write.sql().run("UPDATE recording SET begin_json = ? WHERE id = ?", telemetry::to_json(begin),
+                  recording);
+  take_names(write, *begin.body_as_Begin());
 }
 
 void append_records(Write& write, RecordingId recording, wire::Words records) {
@@ -103,9 +132,8 @@ void add_loss(Write& write, RecordingId recording, std::int64_t lost) {
 void suspend_recording(Write& write, RecordingId recording) {
   Database& sql = write.sql();
   sql.run("UPDATE recording SET open = 0 WHERE id = ?", recording);
-  if (const auto exercise =
-          sql.one(&Query::text, "SELECT id FROM exercise WHERE recording = ?", recording)) {
-    owe(write, Stage::adapt, *exercise);
+  if (const std::string exercise = exercise_of(write.store(), recording); !exercise.empty()) {
+    owe(write, Stage::adapt, exercise);
   }
   if (sql.integer("SELECT 1 FROM chunk WHERE recording = ? AND encoding = 'raw' LIMIT 1",
                   recording) != 0) {
@@ -132,6 +160,12 @@ void add_exercise(Write& write, const Packed& packed, std::string_view rule_set)
 
 std::optional<RecordingId> recording_of(Store& store, std::string_view exercise) {
   return store.sql().one(&Query::integer, "SELECT recording FROM exercise WHERE id = ?", exercise);
+}
+
+std::string exercise_of(Store& store, RecordingId recording) {
+  return store.sql()
+      .one(&Query::text, "SELECT id FROM exercise WHERE recording = ?", recording)
+      .value_or("");
 }
 
 Packed load_recording(Store& store, RecordingId recording) {

@@ -17,8 +17,12 @@ std::string sha256(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
-Rules rules_in_force(const Store& store) {
+system::File read_rule(const fs::path& path) {
   constexpr std::size_t limit_mib = 16;
+  return {path, system::read_file(path, limit_mib)};
+}
+
+Rules rules_in_force(const Store& store) {
   Rules rules;
   for (const fs::path& folder :
        {system::installation() / "share/davit/rules", store.folder() / "rules"}) {
@@ -27,7 +31,7 @@ Rules rules_in_force(const Store& store) {
       const std::string name = entry.path().filename();
       // Editors keep their swap files and backups beside the real ones.
       if (!entry.is_regular_file() || name.starts_with('.') || name.ends_with('~')) continue;
-      std::string content = system::read_file(entry.path(), limit_mib);
+      std::string content = read_rule(entry.path()).content;
       rules[name] = {sha256(content), std::move(content)};
     }
   }
@@ -57,6 +61,32 @@ Rules load_rules(Store& store, std::string_view id) {
       },
       "SELECT name, sha256, content FROM rule_set JOIN rule_file USING (sha256) WHERE id = ?", id);
   return rules;
+}
+
+std::string rule_content(Store& store, std::string_view sha256) {
+  return store.sql()
+      .one(&Query::text, "SELECT content FROM rule_file WHERE sha256 = ?", sha256)
+      .value_or("");
+}
+
+void save_scenario(Write& write, std::string_view name, const Rules& files) {
+  write.sql().run("REPLACE INTO scenario VALUES (?, ?)", name, save_rules(write, files));
+}
+
+telemetry::Scenario scenario_in(const Rules& files) {
+  const auto file = files.find(scenario_file);
+  return file == files.end() ? telemetry::Scenario()
+                             : telemetry::read_scenario(scenario_file, file->second.content);
+}
+
+std::string scenario_set(Store& store, std::string_view name) {
+  return store.sql()
+      .one(&Query::text, "SELECT rule_set FROM scenario WHERE name = ?", name)
+      .value_or("");
+}
+
+std::vector<std::string> scenario_names(Store& store) {
+  return store.sql().all(&Query::text, "SELECT name FROM scenario ORDER BY name");
 }
 
 }  // namespace davit::store

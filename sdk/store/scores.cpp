@@ -9,7 +9,8 @@ std::vector<Run> trainee_runs(Store& store, std::string_view trainee, std::strin
   Database& sql = store.sql();
   std::vector<Run> runs;
   for (const std::string& exercise :
-       sql.all(&Query::text, "SELECT id FROM exercise WHERE trainee = ? ORDER BY started, number",
+       sql.all(&Query::text,
+               "SELECT id FROM exercise WHERE trainee = ? AND NOT void ORDER BY started, number",
                trainee)) {
     Run run{exercise, true, {}, load_summary(store, exercise, summary), {}};
     run.findings = sql.all([](Query& row) { return std::pair{row.text(), row.text()}; },
@@ -25,7 +26,7 @@ std::vector<Run> cohort_runs(Store& store, CohortId cohort, std::string_view sum
       SELECT e.id, s.data FROM exercise e
       CROSS JOIN cohort_member m ON m.exercise = e.id AND m.cohort = ?1
       CROSS JOIN summary s ON s.exercise = e.id AND s.name = ?2
-      WHERE e.scenario = (SELECT scenario FROM cohort WHERE id = ?1)
+      WHERE e.scenario = (SELECT scenario FROM cohort WHERE id = ?1) AND NOT e.void
       ORDER BY e.started, e.number)",
                          cohort, summary);
 }
@@ -50,6 +51,14 @@ std::vector<std::string> stale_members(Store& store, CohortId cohort) {
       WHERE cohort = ?1 AND judged_at IS NOT (SELECT revision FROM cohort WHERE id = ?1)
       ORDER BY exercise)",
                          cohort);
+}
+
+std::vector<CohortId> stale_cohorts(Store& store, int max_members) {
+  return store.sql().all(&Query::integer, R"(
+      SELECT id FROM cohort c
+      WHERE EXISTS (SELECT 1 FROM cohort_member WHERE cohort = c.id AND judged_at < c.revision)
+        AND (SELECT 1 FROM cohort_member WHERE cohort = c.id LIMIT 1 OFFSET ?) ISNULL)",
+                         max_members);
 }
 
 void mark_judged(Write& write, const std::vector<std::string>& exercises) {

@@ -39,6 +39,20 @@ std::string read_file(const fs::path& path, std::size_t limit_mib) {
   return bytes;
 }
 
+void write_file(const fs::path& path, std::string_view content) {
+  // A device or a pipe cannot be replaced, only written to.
+  const bool in_place = fs::is_symlink(path) || (fs::exists(path) && !fs::is_regular_file(path));
+  const fs::path draft =
+      in_place ? path : fs::path(fmt::format("{}.{}.part", path.string(), ::getpid()));
+  std::ofstream file(draft, std::ios::binary);
+  file << content;
+  file.close();
+  if (file && ::rename(draft.c_str(), path.c_str()) == 0) return;
+  const std::string cause = last_cause();
+  if (!in_place) ::unlink(draft.c_str());
+  throw Error("{}: cannot be written: {}", path.string(), cause);
+}
+
 Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
 }
@@ -57,6 +71,12 @@ void LockFile::lock() {
 bool LockFile::try_lock() { return ::flock(file_.number(), LOCK_EX | LOCK_NB) == 0; }
 
 void LockFile::unlock() { ::flock(file_.number(), LOCK_UN); }
+
+bool LockFile::is_held() {
+  if (::flock(file_.number(), LOCK_SH | LOCK_NB) != 0) return true;
+  unlock();
+  return false;
+}
 
 ScratchFolder::ScratchFolder() {
   std::string pattern = fs::temp_directory_path() / "davit-XXXXXX";

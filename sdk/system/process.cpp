@@ -49,6 +49,12 @@ void Process::signal(int number) {
   if (!exit_) ::kill(pid_, number);
 }
 
+bool Process::is_running() const {
+  siginfo_t ended{};
+  return !exit_ && ::waitid(P_PID, pid_, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+         ended.si_pid == 0;
+}
+
 Exit Process::wait() {
   if (!exit_) {
     int status = 0;

@@ -95,11 +95,15 @@ std::string simplified(std::string_view word) {
   return plain;
 }
 
-Table::Table(const std::filesystem::path& path, std::initializer_list<Names> required,
-             Options options)
-    : name_(path), options_(std::move(options)) {
+system::File load(const std::filesystem::path& path) {
+  constexpr std::size_t limit_mib = 256;
+  return {path, system::read_file(path, limit_mib)};
+}
+
+Table::Table(system::File file, std::initializer_list<Names> required, Options options)
+    : name_(file.name), options_(std::move(options)) {
   constexpr std::size_t max_lines_above = 100;
-  const std::string text = read_text(path, options_.encoding);
+  const std::string text = decode(std::move(file), options_.encoding);
   std::string_view rest = text;
   std::size_t line = 0;
   std::optional<Header> header;

@@ -7,13 +7,11 @@
 #include <memory>
 
 #include "davit/error.hpp"
-#include "davit/system/files.hpp"
 
 namespace davit::table {
 
-std::string read_text(const std::filesystem::path& path, const std::string& encoding) {
-  constexpr std::size_t limit_mib = 256;
-  std::string bytes = system::read_file(path, limit_mib);
+std::string decode(system::File file, const std::string& encoding) {
+  std::string& bytes = file.content;
   iconv_t handle = ::iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(handle) == -1) {
     throw Error("the encoding \"{}\" is not known; `iconv -l` lists those that are", encoding);
@@ -31,7 +29,7 @@ std::string read_text(const std::filesystem::path& path, const std::string& enco
     throw Error(
         "{}:{}: the text is not {}. Save it as CSV in UTF-8, or name its encoding, as in "
         "--encoding windows-1252 or --encoding utf-16",
-        path.string(), std::ranges::count(std::string_view(text.c_str()), '\n') + 1, encoding);
+        file.name, std::ranges::count(std::string_view(text.c_str()), '\n') + 1, encoding);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
+
+#include "davit/system/files.hpp"
 
 namespace davit::table {
 
 /// A file's text as UTF-8, without its byte-order mark.
-std::string read_text(const std::filesystem::path& path, const std::string& encoding);
+std::string decode(system::File file, const std::string& encoding);
 
 /// Removes the first line from `text`, and returns it with its ending.
 std::string_view take_line(std::string_view& text);

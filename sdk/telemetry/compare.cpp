@@ -5,14 +5,26 @@
 #include <algorithm>
 
 #include "davit/telemetry/json.hpp"
+#include "davit/telemetry/scenario.hpp"
 
 namespace davit::telemetry {
 namespace {
 
+/// The operator may have named the trainee and the scenario in one copy only.
+std::string begin_completed_by(const fb::Message& begin, const fb::Begin& other) {
+  const wire::Records named = with_names(begin, std::string(wire::text(other.trainee())),
+                                         std::string(wire::text(other.scenario())));
+  return to_json(wire::Record(named.data()).message());
+}
+
 bool say_the_same(wire::Record a, wire::Record b) {
   if (std::ranges::equal(a.bytes(), b.bytes())) return true;
-  return a.message().body_type() == b.message().body_type() &&
-         to_json(a.message()) == to_json(b.message());
+  const fb::Message& first = a.message();
+  const fb::Message& second = b.message();
+  if (first.body_type() != second.body_type()) return false;
+  if (first.body_type() != fb::Body::Begin) return to_json(first) == to_json(second);
+  return begin_completed_by(first, *second.body_as_Begin()) ==
+         begin_completed_by(second, *first.body_as_Begin());
 }
 
 /// Whether `part` is `whole` less some messages that `part` admits to having missed.

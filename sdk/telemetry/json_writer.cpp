@@ -14,10 +14,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string quoted(std::string_view text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 std::string number(double value) {
   if (!std::isfinite(value)) return "null";
   // "-0" would read back as the integer 0.
@@ -65,6 +61,10 @@ Json unknown_members(const fb::Message& message) {
 }
 
 }  // namespace
+
+std::string quoted(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 std::string to_json(const fb::Message& message) {
   const Json unknown = unknown_members(message);

@@ -1,6 +1,7 @@
 #include "davit/telemetry/scene.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <unordered_map>
 
 #include "davit/wire/check.hpp"
@@ -43,6 +44,13 @@ std::vector<const Entity*> Scene::tracked(fb::Role role) const {
   return found;
 }
 
+double Scene::recovered_s(const Entity& entity) const {
+  for (const fb::Recovered* recovered : all<fb::Recovered>()) {
+    if (wire::text(recovered->id()) == entity.id) return *recovered->t();
+  }
+  return std::numeric_limits<double>::infinity();
+}
+
 std::map<std::string, double> Scene::reported_metrics() const {
   std::map<std::string, double> metrics;
   for (const fb::Metric* metric : all<fb::Metric>()) {
@@ -58,6 +66,8 @@ Scene build_scene(std::span<const fb::Message* const> messages) {
   for (const fb::Message* message : messages) {
     if (const auto* state = message->body_as_State()) {
       all_in_metres = all_in_metres && state->north_m();
+    } else if (const auto* controls = message->body_as_Controls()) {
+      scene.controls.push_back(controls);
     } else if (const auto* entity = message->body_as_Entity()) {
       const auto [at, is_new] = index.try_emplace(wire::text(entity->id()), index.size());
       if (is_new) scene.entities.emplace_back();

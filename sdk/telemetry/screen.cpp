@@ -4,14 +4,17 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <ranges>
 #include <unordered_map>
 
 #include "davit/telemetry/json.hpp"
+#include "davit/telemetry/scenario.hpp"
 #include "davit/wire/check.hpp"
 #include "davit/wire/instant.hpp"
+#include "davit/wire/transcript.hpp"
 
 namespace davit::telemetry {
 namespace {
@@ -67,7 +70,7 @@ std::vector<Entry> sift(wire::Words exercise, Complaints& complaints) {
   for (const wire::Record record : wire::Each{exercise}) {
     const fb::Message& message = record.message();
     const fb::Body type = message.body_type();
-    // A begin was checked on arrival, and one made from an imported log may lack a trainee.
+    // A begin was checked on arrival, and one made from an imported log may lack a start.
     const auto fault = type == fb::Body::Begin ? std::nullopt : wire::check(message);
     if (!fault) t = wire::time_of(message).value_or(t);
     Entry& entry = entries.emplace_back(record, t, entries.size() + 1, type);
@@ -88,7 +91,18 @@ std::vector<Entry> sift(wire::Words exercise, Complaints& complaints) {
   return entries;
 }
 
-void apply_rewinds(std::vector<Entry>& entries) {
+void count_from_begin(wire::Records& exercise) {
+  const double clock_s =
+      wire::Record(exercise.data()).message().body_as_Begin()->clock_s().value_or(0);
+  if (clock_s == 0) return;
+  for (const wire::Record record : wire::Each{exercise}) {
+    const std::optional<double> t = wire::time_of(record.message());
+    // To the microsecond, so that 1000.3 less 1000 is 0.3.
+    if (t) wire::set_time(wire::edit(exercise, record), std::round((*t - clock_s) * 1e6) / 1e6);
+  }
+}
+
+void apply_rewinds(std::span<Entry> entries) {
   double horizon = wire::max_time_s;
   for (Entry& entry : std::views::reverse(entries)) {
     if (!entry.kept || entry.type == fb::Body::Entity) continue;
@@ -157,7 +171,7 @@ void screen_states(std::vector<Entry>& entries, Complaints& complaints) {
   for (const auto& [id, states] : tracks) keep_rising(states, rewinds, id, complaints);
 }
 
-void note_disorder(const std::vector<Entry>& entries, Complaints& complaints) {
+void note_disorder(std::span<const Entry> entries, Complaints& complaints) {
   std::array<double, static_cast<std::size_t>(fb::Body::MAX) + 1> latest{};
   for (const Entry& entry : entries) {
     if (!entry.kept || entry.type <= fb::Body::State || entry.type == fb::Body::Rewind) continue;
@@ -176,7 +190,7 @@ struct Ending {
   bool aborted;
 };
 
-Ending find_ending(const std::vector<Entry>& entries, std::vector<std::string>& warnings) {
+Ending find_ending(std::span<const Entry> entries, std::vector<std::string>& warnings) {
   const fb::End* end = nullptr;
   double last_t = 0;
   for (const Entry& entry : entries) {
@@ -201,21 +215,42 @@ Ending find_ending(const std::vector<Entry>& entries, std::vector<std::string>& 
   return {std::max(*end->t(), last_t), end->aborted().value_or(false)};
 }
 
+std::vector<Bookmark> find_bookmarks(std::span<const Entry> entries) {
+  std::vector<Bookmark> found;
+  for (const Entry& entry : entries) {
+    if (!entry.kept || entry.type != fb::Body::Bookmark) continue;
+    found.push_back(
+        {entry.t, std::string(wire::text(entry.record.message().body_as_Bookmark()->text()))});
+  }
+  std::ranges::stable_sort(found, {}, &Bookmark::t);
+  return found;
+}
+
 }  // namespace
 
-std::vector<std::string> screen(wire::Records& exercise, const std::vector<std::string>& topics) {
+Screening screen(wire::Records& exercise, const std::vector<std::string>& topics,
+                 wire::Words scene) {
+  count_from_begin(exercise);
+  const std::size_t recorded_words = exercise.size();
+  supply(exercise, scene);
+
   Complaints complaints;
   std::vector<Entry> entries = sift(exercise, complaints);
-  apply_rewinds(entries);
+  const std::span recorded(entries.begin(),
+                           std::ranges::partition_point(entries, [&](const Entry& entry) {
+                             return entry.record.words().data() < exercise.data() + recorded_words;
+                           }));
+  apply_rewinds(recorded);
   screen_states(entries, complaints);
-  note_disorder(entries, complaints);
+  note_disorder(recorded, complaints);
 
-  std::vector<std::string> warnings = complaints.warnings();
-  const Ending ending = find_ending(entries, warnings);
+  Screening found{complaints.warnings(), find_bookmarks(recorded)};
+  const Ending ending = find_ending(recorded, found.warnings);
   const fb::Begin& begin = *entries.at(0).record.message().body_as_Begin();
   if (const auto started = wire::parse_instant(wire::text(begin.started()));
       started && started->assumed_utc) {
-    warnings.emplace_back("The start time has no offset such as Z or +01:00, and was read as UTC");
+    found.warnings.emplace_back(
+        "The start time has no offset such as Z or +01:00, and was read as UTC");
   }
 
   std::array<bool, static_cast<std::size_t>(fb::Body::MAX) + 1> wanted{};
@@ -235,11 +270,9 @@ std::vector<std::string> screen(wire::Records& exercise, const std::vector<std::
   }
   exercise.resize(size);
 
-  flatbuffers::FlatBufferBuilder builder;
-  const auto end = fb::CreateEnd(builder, ending.t, ending.aborted);
-  builder.Finish(fb::CreateMessage(builder, fb::Body::End, end.Union()));
-  wire::append(exercise, {builder.GetBufferPointer(), builder.GetSize()});
-  return warnings;
+  wire::Transcript end;
+  wire::append(exercise, end.add(fb::CreateEnd(end.builder(), ending.t, ending.aborted)).bytes());
+  return found;
 }
 
 }  // namespace davit::telemetry

@@ -52,15 +52,20 @@ struct Checker {
     require(problem == nullptr, field, problem);
   }
 
+  void maybe_name(const char* field, const flatbuffers::String* value) {
+    if (!text(value).empty()) name(field, value);
+  }
+
   void operator()(const fb::Begin& m) {
     name("exercise", m.exercise());
-    name("trainee", m.trainee());
-    name("scenario", m.scenario());
+    maybe_name("trainee", m.trainee());
+    maybe_name("scenario", m.scenario());
     name("kind", m.kind());
     name("started", m.started());
     require(parse_instant(text(m.started())).has_value(), "started",
             "must be an RFC 3339 time such as 2027-01-04T09:00:00Z");
-    if (!text(m.station()).empty()) name("station", m.station());
+    maybe_name("station", m.station());
+    maybe("clock_s", m.clock_s(), any);
     maybe("duration_s", m.duration_s(), clock);
   }
 
@@ -158,6 +163,10 @@ std::optional<double> time_of(const fb::Message& message) noexcept {
   // Every timed table has t as its first field.
   return static_cast<const flatbuffers::Table*>(message.body())
       ->GetOptional<double, double>(fb::State::VT_T);
+}
+
+void set_time(fb::Message& message, double t) noexcept {
+  static_cast<flatbuffers::Table*>(const_cast<void*>(message.body()))->SetField(fb::State::VT_T, t);
 }
 
 [[gnu::flatten]] std::optional<Fault> check(const fb::Message& message) noexcept {

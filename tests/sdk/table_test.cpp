@@ -4,7 +4,7 @@ namespace davit::test {
 namespace {
 
 table::Table read(const std::string& content, const table::Options& options = {}) {
-  return {Centre().write("sheet.csv", content), {{"id"}, {"value"}}, options};
+  return {system::File{"sheet.csv", content}, {{"id"}, {"value"}}, options};
 }
 
 std::string column_of(const Strings& values, char separator) {

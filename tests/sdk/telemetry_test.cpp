@@ -130,7 +130,7 @@ struct Screened {
                                 times[i], i)));
     }
     wire::append(records, reader.read(R"({"type":"end","t":9})"));
-    warnings = telemetry::screen(records, {"state"});
+    warnings = telemetry::screen(records, {"state"}).warnings;
     for (const wire::Record record : wire::Each{records}) {
       if (const auto* state = record.message().body_as_State()) kept.push_back(*state->north_m());
     }

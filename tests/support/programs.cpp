@@ -37,9 +37,12 @@ Outcome davit(const std::filesystem::path& data, const Strings& arguments) {
 
 Server::Server(const std::filesystem::path& data, const Strings& arguments,
                const std::string& listen)
-    : Program(joined({"davit", "serve", "--json", "--data", data, "--listen", listen}, arguments)) {
+    : Program(joined(
+          {"davit", "serve", "--json", "--data", data, "--listen", listen, "--http", "127.0.0.1:0"},
+          arguments)) {
   if (!eventually([&] { return out().ends_with('\n'); })) throw Error("the hub did not start");
   endpoint_ = Json::parse(out())["listen"];
+  url_ = Json::parse(out())["url"];
 }
 
 Publisher::Publisher() {

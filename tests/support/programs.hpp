@@ -44,9 +44,11 @@ class Server : public Program {
                   const std::string& listen = "tcp://127.0.0.1:0");
 
   const std::string& endpoint() const { return endpoint_; }
+  const std::string& url() const { return url_; }
 
  private:
   std::string endpoint_;
+  std::string url_;
 };
 
 /// A simulator with only a PUB socket, on a free port.

@@ -47,6 +47,7 @@ std::unique_ptr<ManifestT> describe(const davit_plugin& plugin) {
   if (plugin.score != nullptr) manifest->scope = static_cast<Scope>(plugin.scope);
   manifest->summary = text(plugin.summary);
   manifest->detail = text(plugin.detail);
+  manifest->reports = plugin.report != nullptr;
   return manifest;
 }
 

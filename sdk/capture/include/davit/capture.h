@@ -91,7 +91,8 @@ DAVIT_API davit_status davit_close(davit_capture* capture, uint32_t timeout_ms);
 DAVIT_API const char* davit_last_error(void);
 
 /* `exercise` must be unique. `kind` is "lifeboat", "ice" or a plugin's own. `started` is RFC 3339,
- * or null for now. Optional: `duration_s`. */
+ * or null for now. Optional: `duration_s`; and `trainee` and `scenario`, if the operator is to
+ * choose. */
 DAVIT_API davit_status davit_begin(davit_capture* capture, const char* exercise,
                                    const char* trainee, const char* scenario, const char* kind,
                                    const char* started, double duration_s);

@@ -15,4 +15,10 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
+/// What was asked for by name does not exist.
+class Unknown : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace davit

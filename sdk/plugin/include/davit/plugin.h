@@ -127,6 +127,7 @@ typedef struct davit_output {
   void (*activity)(void* host, double t, const char* from, const char* to, char aspect,
                    const char* output);
   void (*warning)(void* host, const char* text);
+  /* For scorers; but the one named "chart" is JSON, which the debrief draws and replays. */
   void (*summary)(void* host, const char* name, davit_bytes data);
   /* Puts the run in a cohort with those of the same scenario, kind and variant. */
   void (*cohort)(void* host, const char* variant);
@@ -153,7 +154,8 @@ typedef struct davit_plugin {
   size_t size;
   uint32_t abi;
   const char* name;
-  /* File names in the rules folder. An adapter gets those in force when the exercise began. */
+  /* File names in the rules folder. An adapter gets those in force when the exercise began. Its
+   * first is its rubric, which a scenario or an instructor may replace. */
   const char* const* files;
 
   /* An adapter: the `kind` in begin that it serves, and the message types that it wants. */
@@ -167,6 +169,8 @@ typedef struct davit_plugin {
   const char* detail;
   davit_call score;
 
+  /* An adapter that has reports answers "tasks" with a JSON list of its rubric's tasks, and fails
+   * it if the rubric cannot be read. */
   davit_call report;
 } davit_plugin;
 

@@ -74,6 +74,10 @@ class Output {
   void summary(const char* name, std::span<const std::uint8_t> data) const {
     raw_.summary(raw_.host, name, {data.data(), data.size()});
   }
+  void summary(const char* name, std::string_view text) const {
+    raw_.summary(raw_.host, name,
+                 {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  }
   void cohort(const char* variant) const { raw_.cohort(raw_.host, variant); }
   void score(std::size_t run, const char* name, double value) const {
     raw_.score(raw_.host, run, name, value, nullptr);

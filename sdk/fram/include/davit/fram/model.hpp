@@ -12,6 +12,9 @@ struct Function {
   std::string id;
   std::string name;
   bool foreground;
+  /// Where it is drawn.
+  double x = 0;
+  double y = 0;
 };
 
 /// One function's output reaching another on one of its aspects: I, P, R, C or T.
@@ -40,5 +43,8 @@ struct Activity {
 
 /// Reads a FRAM Model Visualiser file. `name` is for messages.
 Model read_xfmv(std::string_view name, std::string_view text);
+
+/// {functions: [{id, name, foreground, x, y}], couplings: [{from, to, aspect}]}
+std::string to_json(const Model& model);
 
 }  // namespace davit::fram

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "davit/store/jobs.hpp"
+#include "davit/store/rules.hpp"
 #include "davit/store/scores.hpp"
 
 namespace davit::pipeline {
@@ -21,6 +22,13 @@ struct Options {
   std::chrono::milliseconds deadline = std::chrono::minutes(2);
   /// Told how many jobs are done and how many are left, after each commit.
   std::function<void(std::int64_t done, std::int64_t left)> on_progress;
+};
+
+struct Rubric {
+  /// The file that was given, under the name by which the adapter knows it.
+  store::Rules files;
+  /// A JSON list of names; null if the adapter does not say.
+  std::string tasks_json;
 };
 
 /// Runs adapters and scorers on what the store owes. Any number may exist, in any processes: they
@@ -38,7 +46,8 @@ class Pipeline {
   /// Returns when every score is up to date.
   void catch_up();
 
-  /// Catches up for a second at most, and not at all while another pipeline has a long turn.
+  /// Catches up for a second at most, and refreshes small cohorts; but does neither while another
+  /// pipeline has a long turn.
   void catch_up_soon();
 
   /// Derives everything again from what was recorded, and returns for how many exercises.
@@ -52,8 +61,13 @@ class Pipeline {
   /// `exercise`, if given.
   void refresh(store::CohortId cohort, std::string_view exercise = {});
 
-  /// The JSON of a report from the adapter of a kind.
-  std::string adapter_report(std::string_view kind, const std::string& report);
+  /// Refreshes the cohorts that are small enough for it to take only a moment, and in which one
+  /// more run may well change a verdict. Lists rely on it.
+  void refresh_small_cohorts();
+
+  /// Has the adapter of a kind read `file` as its rubric, or else the one in force. Throws if it
+  /// cannot, or if there is no such adapter.
+  Rubric read_rubric(std::string_view kind, const std::optional<system::File>& file = {});
 
   /// The JSON of a scorer's report on a cohort.
   std::string cohort_report(std::string_view scorer, store::CohortId cohort,

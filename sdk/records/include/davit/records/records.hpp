@@ -46,6 +46,22 @@ struct ActivityLogs {
 Imported import_activities(pipeline::Pipeline& pipeline, const ActivityLogs& logs,
                            const table::Options& options, const Progress& progress);
 
+struct Enrolled {
+  std::size_t added = 0;
+  std::size_t changed = 0;
+  std::size_t unchanged = 0;
+  std::vector<std::string> notes;
+};
+
+/// Trainees, with their names and classes. `class_name` is for rows that give none.
+Enrolled import_class(store::Store& store, system::File file, const table::Options& options,
+                      const std::string& class_name);
+
+/// Adds a scenario, or replaces it for exercises that begin from now on, and returns its name.
+/// `rubric_at` is asked for the rubric, if the file names one.
+std::string add_scenario(pipeline::Pipeline& pipeline, const system::File& file,
+                         const std::function<system::File(const std::string& path)>& rubric_at);
+
 /// JSON Lines, in the order received.
 void export_telemetry(store::Store& store, const std::string& exercise, std::ostream& out);
 

@@ -22,6 +22,46 @@ struct Exercise {
   std::string state;
   std::int64_t messages;
   std::int64_t lost;
+  bool is_signed;
+  /// The trainee's, from the class list.
+  std::string name;
+  /// How many of its tasks were passed, were passed or failed, and are not measurable.
+  std::int64_t passes;
+  std::int64_t results;
+  std::int64_t unsettled;
+  bool flagged;
+};
+
+/// A stretch of a list. A negative limit is none.
+struct Page {
+  std::int64_t offset = 0;
+  std::int64_t limit = -1;
+};
+
+/// An empty text matches all.
+struct ExerciseFilter {
+  enum class Only { all, unassigned, unsigned_runs, flagged };
+
+  /// Part of the id, the scenario, the station, or the trainee's id, name or class.
+  std::string search;
+  std::string trainee;
+  std::string scenario;
+  Only only = Only::all;
+  bool newest_first = false;
+  Page page;
+};
+
+/// The exercises that are over and not void, and that still lack something.
+struct Backlog {
+  std::int64_t unassigned;
+  std::int64_t unsigned_runs;
+};
+
+/// Where a run's metric lies among those of the other runs of its cohort.
+struct Rank {
+  std::int64_t below;
+  std::int64_t equal;
+  std::int64_t others;
 };
 
 struct Measure {
@@ -43,6 +83,7 @@ struct TaskOutcome {
   Number start_s;
   Number end_s;
   std::string reason;
+  std::string machine_verdict;
   std::vector<Measure> measures;
 };
 
@@ -51,6 +92,13 @@ struct Value {
   std::string name;
   Number value;
   Number t;
+};
+
+struct Activity {
+  double t;
+  std::string from;
+  std::string to;
+  std::string aspect;
 };
 
 struct Score {
@@ -65,11 +113,13 @@ struct Cohort {
   std::string variant;
 };
 
-/// Lists are oldest first.
-std::vector<Exercise> all_exercises(Store& store);
-std::vector<Exercise> exercises_of_trainee(Store& store, std::string_view trainee);
+/// Lists are oldest first, unless the filter says otherwise.
+std::vector<Exercise> list_exercises(Store& store, const ExerciseFilter& filter);
 std::vector<Exercise> exercises_of_cohort(Store& store, CohortId cohort);
 std::optional<Exercise> find_exercise(Store& store, std::string_view id);
+/// Throws, with near matches, if there is none.
+Exercise get_exercise(Store& store, std::string_view id);
+Backlog backlog(Store& store);
 
 bool has_scenario(Store& store, std::string_view scenario);
 std::vector<Cohort> cohorts_of_scenario(Store& store, std::string_view scenario);
@@ -78,6 +128,9 @@ std::optional<Cohort> cohort_of(Store& store, std::string_view exercise);
 std::vector<TaskOutcome> task_outcomes(Store& store, std::string_view exercise);
 std::vector<Value> metrics(Store& store, std::string_view exercise);
 std::vector<Value> samples(Store& store, std::string_view exercise);
+Rank rank_in_cohort(Store& store, std::string_view exercise, std::string_view metric, double value);
+std::vector<telemetry::Bookmark> bookmarks(Store& store, std::string_view exercise);
+std::vector<Activity> activities(Store& store, std::string_view exercise);
 std::vector<Score> scores(Store& store, std::string_view exercise);
 std::vector<Score> issued_scores(Store& store, std::string_view exercise);
 std::vector<Derivation> derivations(Store& store, std::string_view exercise);

@@ -20,6 +20,10 @@ using RecordingId = std::int64_t;
 RecordingId open_recording(Write& write, const fb::Message* begin, std::string_view station,
                            std::string_view rule_set);
 
+/// Names the trainee and the scenario of a recording whose begin did not. Either may be empty.
+void supply_names(Write& write, RecordingId recording, const std::string& trainee,
+                  const std::string& scenario);
+
 /// Stores records as they are, and opens the recording again if it was suspended.
 void append_records(Write& write, RecordingId recording, wire::Words records);
 
@@ -37,6 +41,9 @@ std::optional<std::string> close_recording(Write& write, RecordingId recording);
 void add_exercise(Write& write, const Packed& packed, std::string_view rule_set);
 
 std::optional<RecordingId> recording_of(Store& store, std::string_view exercise);
+
+/// Empty if the recording is no exercise's.
+std::string exercise_of(Store& store, RecordingId recording);
 
 /// Call it within a Snapshot or a Write. A recording that is gone is empty.
 Packed load_recording(Store& store, RecordingId recording);

@@ -36,6 +36,9 @@ std::vector<std::string> new_members(Store& store, CohortId cohort);
 /// The members that have not been judged against the cohort as it is now, in order of id.
 std::vector<std::string> stale_members(Store& store, CohortId cohort);
 
+/// Those that have stale members, and no more members than this.
+std::vector<CohortId> stale_cohorts(Store& store, int max_members);
+
 void mark_judged(Write& write, const std::vector<std::string>& exercises);
 
 /// Replaces one scorer's scores for the judged runs. `scores` is null after a failure.

@@ -9,6 +9,9 @@
 
 namespace davit::store {
 
+/// Who began the exercise that a sender is in. With nobody, its messages are set aside.
+enum class Lead { nobody, simulator, staff };
+
 /// How far a sender has got. It commits with the sender's data, so a restart resumes exactly.
 struct Source {
   std::string id;
@@ -19,9 +22,20 @@ struct Source {
   std::optional<RecordingId> recording;
   /// Why something from this sender was last set aside.
   std::string refusal;
+
+  Lead lead = Lead::nobody;
+  /// On the simulator's clock: its latest message, and its exercise's begin and planned end.
+  double clock_s = 0;
+  double begin_s = 0;
+  std::optional<double> end_s;
+  std::string task;
+  bool paused = false;
 };
 
 std::optional<Source> find_source(Store& store, std::string_view id);
+
+/// The sender whose exercise a station is recording; the later, should there be two.
+std::optional<Source> recording_source(Store& store, std::string_view station);
 
 /// The ids of the sources whose recording is open.
 std::vector<std::string> recording_sources(Store& store);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace davit::system {
@@ -17,6 +18,15 @@ std::ifstream open_file(const std::filesystem::path& path);
 /// A file's bytes. Throws as soon as it proves to be longer than `limit_mib`.
 std::string read_file(const std::filesystem::path& path, std::size_t limit_mib);
 
+/// A file that has been read, or uploaded. `name` is for messages.
+struct File {
+  std::string name;
+  std::string content;
+};
+
+/// Replaces a file, or throws and leaves it as it was.
+void write_file(const std::filesystem::path& path, std::string_view content);
+
 /// Owns a file descriptor.
 class Descriptor {
  public:
@@ -29,6 +39,8 @@ class Descriptor {
   ~Descriptor();
 
   int number() const { return number_; }
+  /// Hands it to another owner.
+  int release() { return std::exchange(number_, -1); }
 
  private:
   int number_;
@@ -43,6 +55,9 @@ class LockFile {
   void lock();
   bool try_lock();
   void unlock();
+
+  /// Whether someone else has it. Asking makes their `try_lock` fail for an instant.
+  bool is_held();
 
  private:
   Descriptor file_;

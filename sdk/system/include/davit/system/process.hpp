@@ -38,6 +38,7 @@ class Process {
 
   void signal(int number);
   Exit wait();
+  bool is_running() const;
 
  private:
   int pid_ = 0;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "davit/system/files.hpp"
 #include "davit/wire/instant.hpp"
 
 /// The one reader of users' tables, as people and spreadsheets really save them.
@@ -30,12 +31,15 @@ struct Row {
   std::vector<std::string> cells;
 };
 
+/// Throws if the file is larger than a table may be.
+system::File load(const std::filesystem::path& path);
+
 /// Every error names the file and, where there is one, the line, the column and the value.
 class Table {
  public:
   /// The header is the first line that has all the `required` columns, split by commas, semicolons,
   /// tabs or bars. Lines above it, empty rows, # comments and repeats of the header are skipped.
-  Table(const std::filesystem::path& path, std::initializer_list<Names> required, Options options);
+  Table(system::File file, std::initializer_list<Names> required, Options options);
 
   const std::string& name() const { return name_; }
   const std::vector<std::string>& headings() const { return headings_; }

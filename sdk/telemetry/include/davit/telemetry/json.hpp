@@ -29,6 +29,9 @@ class JsonReader {
 /// One line, without `seq`, whose numbers read back to the same bits.
 std::string to_json(const fb::Message& message);
 
+/// A text as a JSON string.
+std::string quoted(std::string_view text);
+
 /// "state", "end" and so on; "unknown" for a type that this build lacks.
 std::string_view type_name(fb::Body type);
 

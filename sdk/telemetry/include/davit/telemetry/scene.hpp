@@ -28,6 +28,8 @@ struct Scene {
   bool aborted = false;
   /// In the order of their first declarations. The last declaration of an id counts.
   std::vector<Entity> entities;
+  /// In order of arrival. They come at every frame, and so are kept apart from the events.
+  std::vector<const fb::Controls*> controls;
   /// All else, in order of time and then of arrival.
   std::vector<const fb::Message*> events;
 
@@ -36,6 +38,9 @@ struct Scene {
 
   /// The entities of one role that have a track.
   std::vector<const Entity*> tracked(fb::Role role) const;
+
+  /// When an entity was taken out of the scene; infinite if never.
+  double recovered_s(const Entity& entity) const;
 
   /// The last value of each metric that the simulator measured itself.
   std::map<std::string, double> reported_metrics() const;

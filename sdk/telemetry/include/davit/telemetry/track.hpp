@@ -8,6 +8,13 @@
 
 namespace davit::telemetry {
 
+struct Span {
+  double from_s;
+  double to_s;
+
+  double seconds() const { return to_s - from_s; }
+};
+
 struct Pose {
   Point position;
   std::optional<double> heading_deg;
@@ -23,6 +30,7 @@ class Track {
   bool empty() const { return times_.empty(); }
   double first_s() const { return times_.front(); }
   double last_s() const { return times_.back(); }
+  const std::vector<double>& fix_times() const { return times_; }
 
   /// Placed once and at rest, as a mooring or a zone is, and so known at all times.
   bool is_fixed() const;

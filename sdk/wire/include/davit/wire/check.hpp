@@ -24,4 +24,7 @@ const char* name_problem(std::string_view name) noexcept;
 /// The simulator time of a message whose type has one.
 std::optional<double> time_of(const fb::Message& message) noexcept;
 
+/// For a message that has a time already.
+void set_time(fb::Message& message, double t) noexcept;
+
 }  // namespace davit::wire

@@ -10,6 +10,10 @@ namespace davit::wire {
 
 using Instant = std::chrono::sys_time<std::chrono::milliseconds>;
 
+inline Instant now() {
+  return std::chrono::floor<Instant::duration>(std::chrono::system_clock::now());
+}
+
 struct ParsedInstant {
   Instant instant;
   /// A time of day came with no offset, and was taken as UTC.

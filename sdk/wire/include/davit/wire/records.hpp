@@ -67,6 +67,12 @@ struct Each {
 /// Copies a message to the end of `records`, and returns the copy.
 Record append(Records& records, Bytes message, std::uint32_t lost_before = 0);
 
+/// The message of a record that lies in `records`, to change in place.
+inline fb::Message& edit(Records& records, Record record) {
+  return *flatbuffers::GetMutableRoot<fb::Message>(
+      &records[record.words().data() - records.data()] + 1);
+}
+
 /// Whether aligned, untrusted bytes are a Message that is safe to read.
 bool verify(Bytes message);
 

@@ -1,0 +1,159 @@
+// The cards about a run as a whole.
+
+import type { JSX } from "preact";
+import { Badge, type Tone } from "../parts/badge";
+import type { Player } from "../replay/player";
+import type { Anomaly, Debrief, RunVerdict } from "../views";
+import { counted, label, minutes, quantity, sentence } from "../words";
+import { Moment } from "./moment";
+
+export const runVerdicts: Record<RunVerdict, { tone: Tone; sign: string; word: string }> = {
+  flag: { tone: "doubt", sign: "▲", word: "Unusual" },
+  watch: { tone: "doubt", sign: "△", word: "A little unusual" },
+  normal: { tone: "good", sign: "✓", word: "Like the others" },
+  too_few: { tone: "plain", sign: "–", word: "Too few runs to say" },
+};
+
+export function AnomalyCard({
+  anomaly,
+  player,
+}: {
+  anomaly: Anomaly;
+  player: Player | null;
+}): JSX.Element | null {
+  const {
+    verdict,
+    first_verdict: first,
+    explanation,
+    onset_s: onset,
+    performance: result,
+  } = anomaly;
+  if (verdict === null) return null;
+  const { tone, sign, word } = runVerdicts[verdict];
+  return (
+    <section class="card" aria-label="Against the cohort">
+      <div class="row">
+        <h2 class="grow">Among {counted(anomaly.cohort_size ?? 0, "run")} of this scenario</h2>
+        <Badge tone={tone} sign={sign}>
+          {word}
+        </Badge>
+      </div>
+      {explanation !== null && (
+        <Moment class="entry" player={player} t={onset}>
+          <span class="lead">{sentence(explanation)}.</span>
+          <time>{onset === null ? "throughout" : `from ${minutes(onset)}`}</time>
+        </Moment>
+      )}
+      {result && (
+        <p>
+          <b>The result was {result.verdict}:</b> the zone stayed clear for longer than in{" "}
+          {result.better_than} of the {result.others} other runs.
+        </p>
+      )}
+      {first !== null && first !== verdict && (
+        <p class="quiet">On the day, the verdict was “{runVerdicts[first].word}”.</p>
+      )}
+    </section>
+  );
+}
+
+const headlines = ["lttc_s", "clear_total_s", "over_speed_s"];
+/** These show elsewhere: as a moment to jump to, a limit, and the length of the time axis. */
+const drawn = ["lttc_from_s", "speed_limit_mps", "duration_s"];
+
+const reading = (name: string, value: number | null): string =>
+  name.endsWith("_s") && value !== null ? minutes(value) : quantity(name, value);
+
+export function Measurements({
+  metrics,
+  player,
+}: {
+  metrics: Debrief["metrics"];
+  player: Player | null;
+}): JSX.Element | null {
+  const others = Object.entries(metrics).filter(
+    ([name]) => !headlines.includes(name) && !drawn.includes(name),
+  );
+  const shown = headlines.filter((name) => name in metrics);
+  if (others.length + shown.length === 0) return null;
+  const limit = metrics.speed_limit_mps ?? null;
+  return (
+    <section class="card" aria-label="Measurements">
+      <div class="task-summary">
+        {shown.map((name) => (
+          <Moment
+            key={name}
+            class="tile"
+            player={player}
+            t={name === "lttc_s" ? metrics.lttc_from_s : null}
+          >
+            <span>
+              {name === "over_speed_s" && limit !== null
+                ? `Time over ${quantity("_mps", limit)}`
+                : label(name)}
+            </span>
+            <b class={metrics[name] === null ? "quiet" : "figure"}>
+              {reading(name, metrics[name] ?? null)}
+            </b>
+          </Moment>
+        ))}
+      </div>
+      {others.length > 0 && (
+        <dl class="readings">
+          {others.map(([name, value]) => (
+            <div key={name}>
+              <dt>{label(name)}</dt>
+              <dd>{reading(name, value)}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </section>
+  );
+}
+
+export function Bookmarks({
+  bookmarks,
+  player,
+}: {
+  bookmarks: Debrief["bookmarks"];
+  player: Player | null;
+}): JSX.Element | null {
+  if (bookmarks.length === 0) return null;
+  return (
+    <section class="card" aria-label="Bookmarks">
+      <h2>Bookmarks</h2>
+      <div>
+        {bookmarks.map(({ t, text }, index) => (
+          <Moment key={index} class="entry" player={player} t={t}>
+            <span>
+              <span aria-hidden="true">◆ </span>
+              {text ?? "Marked during the run"}
+            </span>
+            <time>{minutes(t)}</time>
+          </Moment>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+export function OtherScores({ scores }: { scores: Debrief["other_scores"] }): JSX.Element {
+  return (
+    <>
+      {Object.entries(scores).map(([scorer, values]) => (
+        <section key={scorer} class="card">
+          <h2>{label(scorer)}</h2>
+          <dl class="readings">
+            {Object.entries(values).map(([name, value]) => (
+              <div key={name}>
+                <dt>{label(name)}</dt>
+                <dd>{typeof value === "string" ? value : reading(name, value)}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </>
+  );
+}

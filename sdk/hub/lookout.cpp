@@ -1,0 +1,141 @@
+#include "lookout.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "davit/wire/check.hpp"
+
+namespace davit::hub {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t max_things = 4096;
+constexpr double trail_step_s = 4;
+constexpr std::size_t trail_states = 60;
+/// Something that used to move, and has not been heard of for this long, has left the scene.
+constexpr double gone_s = 30;
+
+void keep(wire::Records& copy, wire::Record record) {
+  copy.assign(record.words().begin(), record.words().end());
+}
+
+double time_of(const wire::Records& copy) {
+  return *wire::time_of(wire::Record(copy.data()).message());
+}
+
+/// Adds a kept message, if there is one, and moves it to the time `t` if that is given.
+void add(wire::Records& records, const wire::Records& copy, std::optional<double> t = {}) {
+  if (copy.empty()) return;
+  const wire::Record added = wire::append(records, wire::Record(copy.data()).bytes());
+  if (t) wire::set_time(wire::edit(records, added), *t);
+}
+
+}  // namespace
+
+Lookout::Thing* Lookout::thing(std::string_view id) {
+  if (const auto found = things_.find(id); found != things_.end()) return &found->second;
+  if (things_.size() >= max_things || wire::name_problem(id) != nullptr) return nullptr;
+  constexpr std::size_t max_undeclared_trails = 16;
+  Thing& added = things_[std::string(id)];
+  added.leaves_trail = things_.size() <= max_undeclared_trails;
+  return &added;
+}
+
+void Lookout::follow(Thing& thing, wire::Record state, double t) {
+  clock_s_ = t;
+  thing.has_moved = !thing.state.empty();
+  keep(thing.state, state);
+  if (!thing.leaves_trail) return;
+  while (!thing.trail.empty() && time_of(thing.trail.back()) > t) thing.trail.pop_back();
+  if (!thing.trail.empty() && t < time_of(thing.trail.back()) + trail_step_s) return;
+  thing.trail.push_back(thing.state);
+  if (thing.trail.size() > trail_states) thing.trail.pop_front();
+}
+
+void Lookout::see(wire::Record record) {
+  const fb::Message& message = record.message();
+  if (const auto* state = message.body_as_State()) {
+    Thing* seen = thing(wire::text(state->id()));
+    if (seen != nullptr && state->t()) follow(*seen, record, *state->t());
+  } else if (const auto* entity = message.body_as_Entity()) {
+    Thing* seen = thing(wire::text(entity->id()));
+    if (seen == nullptr || wire::check(message)) return;
+    keep(seen->entity, record);
+    seen->leaves_trail = entity->role() == fb::Role::own_ship;
+  } else if (const auto* weather = message.body_as_Environment(); weather && weather->t()) {
+    if (weather->wind_from_deg()) keep(weather_[0], record);
+    if (weather->wind_mps()) keep(weather_[1], record);
+    if (weather->wave_height_m()) keep(weather_[2], record);
+  }
+}
+
+void Lookout::clear() { *this = {}; }
+
+wire::Records Lookout::standing(double t) const {
+  wire::Records records;
+  for (const auto& [id, thing] : things_) add(records, thing.entity);
+  std::vector<wire::Records> weather;
+  for (const wire::Records& report : weather_) {
+    if (!report.empty() && std::ranges::count(weather, report) == 0) weather.push_back(report);
+  }
+  std::ranges::sort(weather, {}, time_of);
+  for (const wire::Records& report : weather) add(records, report, t);
+  for (const auto& [id, thing] : things_) {
+    if (!thing.has_moved) add(records, thing.state, t);
+  }
+  return records;
+}
+
+wire::Records Lookout::picture() const {
+  wire::Records records;
+  for (const wire::Records& report : weather_) add(records, report);
+  for (const auto& [id, thing] : things_) {
+    add(records, thing.entity);
+    if (thing.has_moved && time_of(thing.state) < clock_s_ - gone_s) continue;
+    for (const wire::Records& state : thing.trail) {
+      if (state != thing.state) add(records, state);
+    }
+    add(records, thing.state);
+  }
+  return records;
+}
+
+Lookout& Lookouts::hear(store::Store& store, const store::Source& source, std::int64_t messages) {
+  const auto [entry, is_new] = posts_.try_emplace(source.station);
+  Post& post = entry->second;
+  if (is_new) {
+    const store::Sighting before = store::last_sighting(store, source.station);
+    post.heard = before.heard;
+    // After the hub's restart, a simulator that was already sending will not declare itself again.
+    if (source.recording) {
+      for (const wire::Record record : wire::Each{before.picture}) post.lookout.see(record);
+    }
+  }
+  if (messages > 0) {
+    if (!post.source.empty() && post.source != source.id) post.lookout.clear();
+    post.source = source.id;
+    post.heard = wire::now();
+  }
+  post.messages += messages;
+  post.has_news = has_news_ = true;
+  return post.lookout;
+}
+
+bool Lookouts::are_due() const { return has_news_ && Clock::now() >= saved_ + 1s; }
+
+void Lookouts::save(store::Write& write) {
+  const Clock::time_point now = Clock::now();
+  const std::chrono::duration<double> counted_for =
+      std::clamp<Clock::duration>(now - saved_, 1s, 2s);
+  for (auto& [station, post] : posts_) {
+    if (!std::exchange(post.has_news, false)) continue;
+    const double rate_hz =
+        static_cast<double>(std::exchange(post.messages, 0)) / counted_for.count();
+    store::save_sighting(write, station, {post.heard, rate_hz, post.lookout.picture()});
+  }
+  has_news_ = false;
+  saved_ = now;
+}
+
+}  // namespace davit::hub

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "davit/store/sources.hpp"
+#include "davit/telemetry/scenario.hpp"
+#include "davit/wire/instant.hpp"
+
+/// Where the hub and the operator meet.
+namespace davit::store {
+
+/// The operator's choices for a station. Each is empty if it has not been made.
+struct Orders {
+  std::string trainee;
+  std::string scenario;
+  /// The id of a run that starts with the simulator's next message, and a task to set then.
+  std::string next_exercise;
+  telemetry::Scenario::Task first_task;
+};
+
+/// What the hub last saw of a station.
+struct Sighting {
+  std::optional<wire::Instant> heard;
+  double rate_hz = 0;
+  /// Entities and the weather, and where each entity is and has lately been.
+  wire::Records picture;
+};
+
+struct Station {
+  std::string name;
+  Orders orders;
+  std::string last_exercise;
+};
+
+/// Held for as long as a hub runs on the folder.
+inline std::filesystem::path hub_lock(const Store& store) { return store.folder() / "hub.lock"; }
+inline bool hub_is_running(const Store& store) {
+  return system::LockFile(hub_lock(store)).is_held();
+}
+
+std::optional<Station> find_station(Store& store, std::string_view name);
+std::vector<Station> all_stations(Store& store);
+Sighting last_sighting(Store& store, std::string_view station);
+
+/// These add the station if it is new.
+void save_orders(Write& write, std::string_view station, const Orders& orders);
+void save_sighting(Write& write, std::string_view station, const Sighting& sighting);
+void note_exercise(Write& write, std::string_view station, std::string_view exercise);
+
+/// Has a run start with the station's next message, and returns its id, made from the station's
+/// name and the time.
+std::string order_start(Write& write, std::string_view station);
+
+void forget_station(Write& write, std::string_view name);
+
+/// Ends a source's recording for good, and says why if it was set aside. An exercise that was
+/// `completed` uses up the choice of trainee, so that the next run is never theirs by oversight.
+std::optional<std::string> end_recording(Write& write, Source& source, bool completed);
+
+}  // namespace davit::store

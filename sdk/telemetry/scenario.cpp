@@ -1,0 +1,169 @@
+#include "davit/telemetry/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <unordered_map>
+
+#include "davit/settings.hpp"
+#include "davit/telemetry/geometry.hpp"
+#include "davit/wire/check.hpp"
+#include "davit/wire/transcript.hpp"
+
+namespace davit::telemetry {
+namespace {
+
+std::optional<double> maybe(const Settings& table, std::string_view key, double least,
+                            double most) {
+  return table.has(key) ? std::optional(table.number(key, least, most)) : std::nullopt;
+}
+
+std::string name_at(const Settings& table, std::string_view key) {
+  std::string name = table.text(key);
+  if (const char* problem = wire::name_problem(name)) table.refuse(key, problem);
+  return name;
+}
+
+std::vector<Settings> list_at(const Settings& file, std::string_view key) {
+  return file.has(key) ? file.tables(key) : std::vector<Settings>();
+}
+
+fb::Role role_of(const Settings& entity) {
+  const std::string given = entity.text("role");
+  const auto& roles = fb::EnumValuesRole();
+  for (const fb::Role role : roles) {
+    if (given == fb::EnumNameRole(role)) return role;
+  }
+  entity.refuse("role",
+                fmt::format("must be one of {}",
+                            fmt::join(std::span(fb::EnumNamesRole(), std::size(roles)), ", ")));
+}
+
+/// Two keys that mean nothing apart.
+std::pair<std::optional<double>, std::optional<double>> both(const Settings& table,
+                                                             const char* first, const char* second,
+                                                             double least, double most) {
+  if (!table.has(first) && !table.has(second)) return {};
+  return {table.number(first, least, most), table.number(second, least, most)};
+}
+
+void add_entity(const Settings& given, const std::string& id, wire::Transcript& scene) {
+  given.allow_only({"id", "role", "length_m", "beam_m", "outline", "north_m", "east_m", "lat_deg",
+                    "lon_deg", "heading_deg"});
+  const auto require_sound = [&](wire::Record added) {
+    if (const auto fault = wire::check(added.message())) given.refuse(fault->field, fault->problem);
+  };
+  std::vector<fb::Vertex> outline;
+  for (const Settings& corner : list_at(given, "outline")) {
+    corner.allow_only({"forward_m", "starboard_m"});
+    outline.emplace_back(corner.number("forward_m", -1e5, 1e5),
+                         corner.number("starboard_m", -1e5, 1e5));
+  }
+  const auto [length_m, beam_m] = both(given, "length_m", "beam_m", 0, 1e5);
+  require_sound(
+      scene.add(fb::CreateEntityDirect(scene.builder(), id.c_str(), role_of(given), length_m,
+                                       beam_m, outline.empty() ? nullptr : &outline)));
+
+  const auto [north_m, east_m] = both(given, "north_m", "east_m", -1e8, 1e8);
+  const auto [lat_deg, lon_deg] = both(given, "lat_deg", "lon_deg", -180, 360);
+  const auto heading_deg = maybe(given, "heading_deg", -360, 360);
+  if (!north_m && !lat_deg) {
+    if (heading_deg) given.refuse("heading_deg", "needs a position too");
+    return;
+  }
+  require_sound(scene.add(fb::CreateStateDirect(scene.builder(), 0, id.c_str(), north_m, east_m,
+                                                heading_deg, {}, {}, lat_deg, lon_deg)));
+}
+
+void add_wind(const Settings& wind, wire::Transcript& scene) {
+  wind.allow_only({"from_deg", "speed_kn", "wave_height_m"});
+  scene.add(fb::CreateEnvironment(scene.builder(), 0, wind.number("from_deg", 0, 360),
+                                  wind.number("speed_kn", 0, 200) * knot_mps,
+                                  maybe(wind, "wave_height_m", 0, 50)));
+}
+
+bool has_shape(const fb::Entity& entity) {
+  return (entity.outline() != nullptr && entity.outline()->size() > 0) ||
+         (entity.length_m() > 0 && entity.beam_m() > 0);
+}
+
+/// What the simulator said of one of the scenario's entities.
+struct Said {
+  const fb::Entity* entity = nullptr;
+  bool position = false;
+};
+
+}  // namespace
+
+Scenario read_scenario(std::string_view file_name, std::string_view toml) {
+  const Settings file(file_name, toml);
+  file.allow_only({"name", "kind", "duration_s", "rubric", "wind", "entity", "task"});
+  Scenario scenario{file.has("name") ? name_at(file, "name") : "",
+                    name_at(file, "kind"),
+                    maybe(file, "duration_s", 1, wire::max_time_s),
+                    file.has("rubric") ? name_at(file, "rubric") : "",
+                    {},
+                    {}};
+  wire::Transcript scene;
+  std::set<std::string> ids;
+  for (const Settings& entity : list_at(file, "entity")) {
+    const std::string id = name_at(entity, "id");
+    if (!ids.insert(id).second) entity.refuse("id", "is that of an earlier entity");
+    add_entity(entity, id, scene);
+  }
+  if (file.has("wind")) add_wind(file.table("wind"), scene);
+  for (const Settings& task : list_at(file, "task")) {
+    task.allow_only({"task", "target"});
+    scenario.tasks.push_back({name_at(task, "task"), name_at(task, "target")});
+  }
+  scenario.scene = scene.records();
+  return scenario;
+}
+
+void supply(wire::Records& exercise, wire::Words scene) {
+  if (scene.empty()) return;
+  std::unordered_map<std::string_view, Said> said;
+  bool wind_was_sent = false;
+  for (const wire::Record record : wire::Each{exercise}) {
+    const fb::Message& message = record.message();
+    if (const auto* state = message.body_as_State()) {
+      said[wire::text(state->id())].position = true;
+    } else if (const auto* entity = message.body_as_Entity()) {
+      if (!wire::check(message)) said[wire::text(entity->id())].entity = entity;
+    } else if (const auto* weather = message.body_as_Environment()) {
+      wind_was_sent = wind_was_sent || weather->wind_from_deg() || weather->wind_mps();
+    }
+  }
+  const auto is_lacking = [&](const fb::Message& message) {
+    if (const auto* state = message.body_as_State()) return !said[wire::text(state->id())].position;
+    const auto* entity = message.body_as_Entity();
+    if (entity == nullptr) return !wind_was_sent;
+    const fb::Entity* own = said[wire::text(entity->id())].entity;
+    return own == nullptr || (!has_shape(*own) && has_shape(*entity));
+  };
+  wire::Records added;
+  for (const wire::Record record : wire::Each{scene}) {
+    if (is_lacking(record.message())) wire::append(added, record.bytes());
+  }
+  exercise.insert(exercise.end(), added.begin(), added.end());
+}
+
+wire::Records with_names(const fb::Message& begin, const std::string& trainee,
+                         const std::string& scenario) {
+  const auto own = [](const flatbuffers::String* text) {
+    return text != nullptr ? text->c_str() : nullptr;
+  };
+  const auto own_or = [](const flatbuffers::String* text, const std::string& other) {
+    return !wire::text(text).empty() ? text->c_str() : other.empty() ? nullptr : other.c_str();
+  };
+  const fb::Begin& b = *begin.body_as_Begin();
+  wire::Transcript copy;
+  copy.add(fb::CreateBeginDirect(copy.builder(), own(b.exercise()), own_or(b.trainee(), trainee),
+                                 own_or(b.scenario(), scenario), own(b.kind()), own(b.started()),
+                                 own(b.station()), b.duration_s(), own(b.group()),
+                                 own(b.background()), b.clock_s()),
+           own(begin.unknown()));
+  return copy.records();
+}
+
+}  // namespace davit::telemetry
