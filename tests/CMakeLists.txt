@@ -24,14 +24,25 @@ add_executable(davit-tests
   adapters/ice_test.cpp adapters/lifeboat_test.cpp
   e2e/commands_test.cpp e2e/reference_test.cpp e2e/simulators_test.cpp
   plugins/anomaly_test.cpp plugins/competence_test.cpp
-  sdk/bayes_test.cpp sdk/capture_test.cpp sdk/fram_test.cpp sdk/hub_test.cpp sdk/pipeline_test.cpp
-  sdk/records_test.cpp sdk/store_test.cpp sdk/table_test.cpp sdk/telemetry_test.cpp)
+  sdk/bayes_test.cpp sdk/capture_test.cpp sdk/chart_test.cpp sdk/class_test.cpp
+  sdk/decisions_test.cpp sdk/fram_test.cpp sdk/hub_test.cpp sdk/pipeline_test.cpp
+  sdk/records_test.cpp sdk/stations_test.cpp sdk/store_test.cpp sdk/table_test.cpp
+  sdk/telemetry_test.cpp)
 target_link_libraries(davit-tests PRIVATE
   test_support davit_bayes davit_fram GTest::gmock GTest::gtest_main rapidcheck)
 # The code under test is optimised. The tests themselves only need to compile quickly.
 target_compile_options(davit-tests PRIVATE -O0)
 add_dependencies(davit-tests stranger_plugin)
 gtest_discover_tests(davit-tests DISCOVERY_MODE PRE_TEST)
+
+# The page and its server are tested from Node.js, with a real Chromium.
+davit_npm_install(${CMAKE_CURRENT_SOURCE_DIR})
+add_custom_target(node_packages DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json)
+add_dependencies(test_support node_packages)
+foreach(name access console debrief)
+  add_test(NAME Web.${name} COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}.test.js)
+  set_tests_properties(Web.${name} PROPERTIES ENVIRONMENT DAVIT_BIN=${PROJECT_BINARY_DIR}/bin)
+endforeach()
 
 add_executable(davit-bench bench/bench.cpp)
 target_link_libraries(davit-bench PRIVATE test_support benchmark::benchmark)

@@ -29,7 +29,7 @@ void chart_tasks(const Exercise& exercise, const std::vector<Assignment>& assign
       gaps.push_back({t, encounter.gap_m(t)});
       speeds.push_back({t, encounter.speed_mps(t)});
     }
-    if (to_s > from_s) add_break(to_s - step_s / 4);
+    if (to_s > from_s && to_s < exercise.scene.end_s) add_break(to_s - step_s / 4);
   }
   if (gaps.empty()) return;
   chart.add_series("gap_m", gaps, 0.02);

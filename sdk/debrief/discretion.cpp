@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 #include <set>
 #include <sstream>
 
@@ -18,7 +19,7 @@ bool is_in_word(unsigned char c) { return is_letter(c) || std::isdigit(c) != 0; 
 /// What a trainee may be called. A short number is more often a count of seconds than an id.
 std::vector<std::string> callings_of(const store::Trainee& trainee) {
   std::vector<std::string> callings;
-  if (trainee.id.size() >= 4 || std::ranges::any_of(trainee.id, is_letter))
+  if (trainee.id.size() >= (std::ranges::any_of(trainee.id, is_letter) ? 2 : 4))
     callings.push_back(trainee.id);
   if (!trainee.name.empty()) callings.push_back(trainee.name);
   std::istringstream parts(trainee.name);
@@ -31,8 +32,16 @@ std::vector<std::string> callings_of(const store::Trainee& trainee) {
   return callings;
 }
 
+/// A lone name is matched in its own letter case only, since "mark" and "will" are words too.
 void replace_word(std::string& text, const std::string& word) {
-  for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+  const bool any_case = !std::ranges::all_of(word, is_letter);
+  const auto find = [&](std::size_t from) -> std::size_t {
+    const char* rest = text.c_str() + from;
+    const char* found =
+        any_case ? ::strcasestr(rest, word.c_str()) : std::strstr(rest, word.c_str());
+    return found != nullptr ? found - text.c_str() : std::string::npos;
+  };
+  for (std::size_t at = find(0); at != std::string::npos; at = find(at + 1)) {
     const std::size_t end = at + word.size();
     if ((at > 0 && is_in_word(text[at - 1])) || (end < text.size() && is_in_word(text[end])))
       continue;

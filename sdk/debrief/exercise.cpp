@@ -53,7 +53,7 @@ Json provenance_of(Store& store, const std::string& exercise) {
 Json whole_debrief(Store& store, const store::Exercise& exercise,
                    const pipeline::Decisions& decisions) {
   const std::string& id = exercise.id;
-  Json view = json_of(exercise);
+  Json view = json_of(store, exercise);
   view["tasks"] = Json::array();
   for (const auto& task : store::task_outcomes(store, id)) {
     view["tasks"].push_back(task_json(store, task, decisions));
@@ -93,7 +93,8 @@ store::ExerciseFilter::Only only_named(std::string_view name) {
 Json exercises_view(Store& store, const store::ExerciseFilter& filter) {
   const store::Snapshot snapshot(store);
   Json list = Json::array();
-  for (const store::Exercise& e : store::list_exercises(store, filter)) list.push_back(json_of(e));
+  for (const store::Exercise& e : store::list_exercises(store, filter))
+    list.push_back(json_of(store, e));
   return list;
 }
 

@@ -12,7 +12,7 @@ using store::Store;
 
 Json json_of(const std::string& text);
 Json json_of(store::Number number);
-Json json_of(const store::Exercise& exercise);
+Json json_of(Store& store, const store::Exercise& exercise);
 Json json_of(Store& store, const store::Decision& decision);
 
 /// By scorer, then by name. The built-in scorers' fields are always there, if only as null.

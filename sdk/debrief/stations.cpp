@@ -77,7 +77,8 @@ Json station_json(Store& store, const store::Station& station, bool hub_is_runni
   store::Number silent_s;
   if (sighting.heard)
     silent_s = std::max(0.0, std::chrono::duration<double>(wire::now() - *sighting.heard).count());
-  const bool is_sending = hub_is_running && silent_s && *silent_s < stale_s;
+  const bool is_sending = hub_is_running && silent_s && *silent_s < stale_s &&
+                          (source || store::is_astray(store, station.name));
   return {
       {"station", station.name},
       {"state", source        ? "recording"
@@ -85,6 +86,8 @@ Json station_json(Store& store, const store::Station& station, bool hub_is_runni
                               : "waiting"},
       {"sending", is_sending},
       {"paused", source && source->paused},
+      {"begun_by",
+       !source ? Json() : Json(source->lead == store::Lead::staff ? "operator" : "simulator")},
       {"exercise", json_of(present ? present->id : orders.next_exercise)},
       {"trainee", json_of(trainee)},
       {"name", json_of(store::find_trainee(store, trainee).value_or(store::Trainee()).name)},
@@ -99,7 +102,7 @@ Json station_json(Store& store, const store::Station& station, bool hub_is_runni
       {"lost", present ? present->lost + static_cast<std::int64_t>(source->unreported_loss) : 0},
       {"problem", json_of(source ? source->refusal : "")},
       {"chosen", {{"trainee", json_of(orders.trainee)}, {"scenario", json_of(orders.scenario)}}},
-      {"last_exercise", last && !source ? json_of(*last) : Json()},
+      {"last_exercise", last && !source ? json_of(store, *last) : Json()},
       {"chart", live_chart(sighting.picture, scenario)}};
 }
 

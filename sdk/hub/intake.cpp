@@ -73,7 +73,6 @@ void Intake::record(store::Source& source, wire::Words records) {
 }
 
 std::optional<store::Orders> Intake::start_orders(const store::Source& source) {
-  if (source.lead != Lead::nobody) return std::nullopt;
   const auto station = store::find_station(write_.store(), source.station);
   return station && !station->orders.next_exercise.empty() ? std::optional(station->orders)
                                                            : std::nullopt;
@@ -160,6 +159,7 @@ void Intake::open(store::Source& source, const fb::Message& begin, Lead lead) {
   source.lead = lead;
   source.clock_s = source.begin_s = facts.clock_s().value_or(0);
   store::note_exercise(write_, source.station, exercise);
+  lookouts_.hurry(source.station);
   const store::Orders orders = store::find_station(write_.store(), source.station).value().orders;
   if (!orders.trainee.empty() || !orders.scenario.empty()) {
     store::supply_names(write_, *source.recording, orders.trainee, orders.scenario);
@@ -168,13 +168,12 @@ void Intake::open(store::Source& source, const fb::Message& begin, Lead lead) {
 }
 
 void Intake::close(store::Source& source, bool completed) {
-  const std::uint64_t lost = std::exchange(source.unreported_loss, 0);
   if (!source.recording) {
-    if (lost > 0)
+    if (const std::uint64_t lost = std::exchange(source.unreported_loss, 0); lost > 0) {
       report(fmt::format("{}: {} messages were lost between exercises", source.station, lost));
+    }
     return;
   }
-  if (lost > 0) store::add_loss(write_, *source.recording, static_cast<std::int64_t>(lost));
   if (source.lead != Lead::nobody) {
     happenings_.news.push_back(fmt::format("{}: stopped recording", source.station));
   }
@@ -218,7 +217,7 @@ const std::string& Intake::rule_set() {
 }
 
 Happenings Intake::commit() {
-  if (lookouts_.are_due()) lookouts_.save(write_);
+  lookouts_.save(write_);
   write_.commit();
   return std::move(happenings_);
 }

@@ -46,7 +46,7 @@ class Intake {
   void append(store::Source& source, wire::Words records);
   void begin(store::Source& source, wire::Record record);
   void open(store::Source& source, const fb::Message& begin, store::Lead lead);
-  /// The orders of a station that has no exercise, if the operator has pressed start.
+  /// The orders for a source's station, if the operator has pressed start.
   std::optional<store::Orders> start_orders(const store::Source& source);
   void start(store::Source& source, const store::Orders& orders, const Lookout& lookout, double t);
   void stop(store::Source& source, double t);

@@ -125,14 +125,18 @@ Lookout& Lookouts::hear(store::Store& store, const store::Source& source, std::i
 bool Lookouts::are_due() const { return has_news_ && Clock::now() >= saved_ + 1s; }
 
 void Lookouts::save(store::Write& write) {
+  const auto save_post = [&](const std::string& station, const Post& post) {
+    store::save_sighting(write, station, {post.heard, post.rate_hz, post.lookout.picture()});
+  };
+  for (const std::string& station : std::exchange(hurried_, {}))
+    save_post(station, posts_.at(station));
+  if (!are_due()) return;
+
   const Clock::time_point now = Clock::now();
-  const std::chrono::duration<double> counted_for =
-      std::clamp<Clock::duration>(now - saved_, 1s, 2s);
+  const std::chrono::duration<double> counted_for = std::min<Clock::duration>(now - saved_, 2s);
   for (auto& [station, post] : posts_) {
-    if (!std::exchange(post.has_news, false)) continue;
-    const double rate_hz =
-        static_cast<double>(std::exchange(post.messages, 0)) / counted_for.count();
-    store::save_sighting(write, station, {post.heard, rate_hz, post.lookout.picture()});
+    post.rate_hz = static_cast<double>(std::exchange(post.messages, 0)) / counted_for.count();
+    if (std::exchange(post.has_news, false)) save_post(station, post);
   }
   has_news_ = false;
   saved_ = now;

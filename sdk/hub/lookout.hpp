@@ -4,6 +4,7 @@
 #include <chrono>
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 
@@ -58,6 +59,11 @@ class Lookouts {
 
   /// Whether there is something new, and a second has passed since the last save.
   bool are_due() const;
+
+  /// Has a station saved with this transaction, so that a new run never looks silent.
+  void hurry(const std::string& station) { hurried_.insert(station); }
+
+  /// Saves what is due or hurried.
   void save(store::Write& write);
 
  private:
@@ -68,10 +74,12 @@ class Lookouts {
     std::string source;
     std::optional<wire::Instant> heard;
     std::int64_t messages = 0;
+    double rate_hz = 0;
     bool has_news = false;
   };
 
   std::map<std::string, Post> posts_;
+  std::set<std::string> hurried_;
   bool has_news_ = false;
   Clock::time_point saved_;
 };

@@ -50,9 +50,13 @@ void take_published(Intake& intake, const std::string& station,
     }
     const fb::Message& message = *fb::GetMessage(bytes.data());
     const std::uint64_t seq = message.seq().value_or(source.next_seq);
+    // A simulator that sends no begin counts from its own start, which the hub may have missed.
+    const bool starts_counting = seq != source.next_seq && (seq == 0 || source.next_seq == 0);
+    if (message.body_type() == fb::Body::Begin || starts_counting) flush();
     if (message.body_type() == fb::Body::Begin) {
-      flush();
       source.refusal.clear();
+      source.next_seq = seq;
+    } else if (starts_counting && source.lead != store::Lead::simulator) {
       source.next_seq = seq;
     } else if (seq < source.next_seq) {
       flush();

@@ -140,6 +140,12 @@ std::vector<Value> metrics(Store& store, std::string_view exercise) {
                          exercise);
 }
 
+Number metric(Store& store, std::string_view exercise, std::string_view name) {
+  return store.sql()
+      .one(&Query::real, "SELECT value FROM metric WHERE exercise = ? AND name = ?", exercise, name)
+      .value_or(Number());
+}
+
 std::vector<Value> samples(Store& store, std::string_view exercise) {
   return store.sql().all(read_value,
                          "SELECT name, value, t FROM series WHERE exercise = ? ORDER BY name, t",

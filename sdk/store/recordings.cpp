@@ -125,10 +125,6 @@ void append_records(Write& write, RecordingId recording, wire::Words records) {
   count_arrivals(write, recording, tally(records));
 }
 
-void add_loss(Write& write, RecordingId recording, std::int64_t lost) {
-  write.sql().run("UPDATE recording SET lost = lost + ? WHERE id = ?", lost, recording);
-}
-
 void suspend_recording(Write& write, RecordingId recording) {
   Database& sql = write.sql();
   sql.run("UPDATE recording SET open = 0 WHERE id = ?", recording);

@@ -34,6 +34,12 @@ std::optional<Source> recording_source(Store& store, std::string_view station) {
                          station);
 }
 
+bool is_astray(Store& store, std::string_view station) {
+  return store.sql().integer(
+             "SELECT 1 FROM source WHERE station = ? AND lead = 0 AND recording NOTNULL LIMIT 1",
+             station) != 0;
+}
+
 std::vector<std::string> recording_sources(Store& store) {
   return store.sql().all(
       &Query::text,

@@ -91,6 +91,9 @@ void forget_station(Write& write, std::string_view name) {
 
 std::optional<std::string> end_recording(Write& write, Source& source, bool completed) {
   const RecordingId recording = std::exchange(source.recording, std::nullopt).value();
+  // Messages lost at the very end have no record to carry their count.
+  write.sql().run("UPDATE recording SET lost = lost + ? WHERE id = ?",
+                  std::exchange(source.unreported_loss, 0), recording);
   if (completed) {
     write.sql().run(R"(
         UPDATE station SET trainee = NULL WHERE name = ? AND next_exercise ISNULL

@@ -3,7 +3,7 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { Centre, debriefOf, launch, root } from "./support.js";
+import { Centre, click, debriefOf, launch, root } from "./support.js";
 
 const screens = {
   projector: { viewport: { width: 1920, height: 1080 } },
@@ -20,7 +20,6 @@ const screens = {
 const centre = await new Centre().demo();
 const browser = await launch();
 const [lifeboat, ice, changed] = ["demo-lifeboat-02-2", "demo-ice-16", "demo-lifeboat-03-2"];
-const click = (page, name) => page.getByRole("button", { name }).first().click();
 
 const pages = {
   live: [centre.url],
@@ -38,7 +37,10 @@ const pages = {
     debriefOf(centre, lifeboat),
     (page) => click(page, "Compare").then(() => click(page, "Show it")),
   ],
-  override: [debriefOf(centre, lifeboat), (page) => click(page, "Override")],
+  override: [
+    debriefOf(centre, lifeboat),
+    (page) => click(page.getByRole("region", { name: "FRC" }), "Override"),
+  ],
   changed: [debriefOf(centre, changed)],
   ice: [debriefOf(centre, ice), (page) => page.getByLabel("Time", { exact: true }).fill("424.5")],
   missing: [debriefOf(centre, "demo-ice-1")],

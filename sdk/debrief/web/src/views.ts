@@ -25,6 +25,7 @@ export interface Exercise {
   results: number;
   unsettled: number;
   flagged: boolean;
+  lttc_s: number | null;
 }
 
 export interface Decision {
@@ -204,6 +205,7 @@ export interface Station {
   state: "recording" | "starting" | "waiting";
   sending: boolean;
   paused: boolean;
+  begun_by: "simulator" | "operator" | null;
   exercise: string | null;
   trainee: string | null;
   name: string | null;

@@ -3,13 +3,17 @@ import { get, useView } from "../api";
 import { Field, FormDialog } from "../parts/form";
 import { Alert } from "../parts/notices";
 import type { Chart, Debrief, Exercise } from "../views";
-import { when } from "../words";
+import { minutes, when } from "../words";
 import type { Run } from "./debrief";
 
 function describe(run: Exercise): string {
-  const result =
-    run.results > 0 ? `, ${run.passes} of ${run.results} passed` : run.flagged ? ", unusual" : "";
-  return `${when(run.started)}${result}`;
+  const parts = [
+    when(run.started),
+    run.results > 0 && `${run.passes} of ${run.results} passed`,
+    run.lttc_s !== null && `clear for ${minutes(run.lttc_s)}`,
+    run.flagged && "unusual",
+  ];
+  return parts.filter(Boolean).join(", ");
 }
 
 /** This is on the projector, so other trainees' runs go by their date and result alone. */

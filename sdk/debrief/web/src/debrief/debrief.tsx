@@ -54,7 +54,7 @@ function Heading({ debrief, tools }: Pick<Props, "debrief" | "tools">): JSX.Elem
             .join(" · ")}
         </div>
       </div>
-      <div class="row grow">
+      <div class="row">
         <StateBadges of={debrief} />
         {signOff && (
           <Badge tone={changed ? "doubt" : "good"} sign={changed ? "!" : "✓"}>
@@ -127,7 +127,7 @@ export function DebriefView({ debrief, chart, other, tools }: Props): JSX.Elemen
           <code>davit rescore</code>.
         </div>
       )}
-      <SignedChanges signOff={debrief.sign_off} />
+
       <div class={chart === undefined || player ? "debrief" : "debrief alone"}>
         {chart === undefined && (
           <div class="replay card">
@@ -142,6 +142,7 @@ export function DebriefView({ debrief, chart, other, tools }: Props): JSX.Elemen
           </Replay>
         )}
         <div class="findings">
+          <SignedChanges signOff={debrief.sign_off} />
           {debrief.tasks.length > 0 && (
             <section class="card">
               <TaskSummary tasks={debrief.tasks} player={player} />

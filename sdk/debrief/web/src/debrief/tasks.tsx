@@ -54,7 +54,7 @@ export function TaskSummary({
             <span aria-hidden="true">{verdicts[task.verdict].sign}</span>{" "}
             {verdicts[task.verdict].word}
           </b>
-          {task.override && <small>by an instructor</small>}
+          {task.override && <small>overridden</small>}
         </Moment>
       ))}
     </div>
@@ -107,7 +107,7 @@ export function TaskCard({
       <div class="row">
         <h2>{taskTitle(task.task)}</h2>
         <VerdictBadge verdict={task.verdict} />
-        <span class="quiet grow">
+        <span class="quiet grow whole period">
           {from !== null && to !== null && `${minutes(from)} to ${minutes(to)}`}
         </span>
         <DecideButton intent={{ action: "override", task }}>

@@ -34,7 +34,7 @@ export function AuditPage({ given }: ListProps): JSX.Element {
     <>
       <div class="row title">
         <h1 class="grow">Audit trail</h1>
-        <Search given={given} label="Search exercise, name or reason" />
+        <Search given={given} label="Search name or reason" />
       </div>
       <Loaded from={list}>
         {(rows) =>

@@ -64,7 +64,7 @@ function Cells(row: ClassRow): JSX.Element {
       <td class="whole">{row.results > 0 && `${row.passes} of ${row.results}`}</td>
       <td>
         {row.exercises}
-        {row.latest !== null && <small>last {when(row.latest)}</small>}
+        {row.latest !== null && <small>last {when(row.latest).split(",")[0]}</small>}
       </td>
     </>
   );

@@ -5,7 +5,7 @@ import { type ListProps, PagedTable, Search, pageOf } from "../parts/list";
 import { Empty, Loaded } from "../parts/notices";
 import { link, refine, useTitle } from "../route";
 import type { Exercise } from "../views";
-import { when, who } from "../words";
+import { minutes, when, who } from "../words";
 
 export function Outcome({ of }: { of: Exercise }): JSX.Element {
   return (
@@ -15,6 +15,7 @@ export function Outcome({ of }: { of: Exercise }): JSX.Element {
           {of.passes} of {of.results} passed
         </span>
       )}
+      {of.lttc_s !== null && <span class="whole">Clear for {minutes(of.lttc_s)}</span>}
       {of.unsettled > 0 && (
         <Badge tone="doubt" sign="?">
           {of.unsettled} not measurable
@@ -102,7 +103,7 @@ export function ExercisesPage({ given }: ListProps): JSX.Element {
             </button>
           ))}
         </div>
-        <Search given={given} label="Search trainee, scenario or id" />
+        <Search given={given} label="Search trainee or scenario" />
       </div>
       <Loaded from={list}>
         {(rows) =>

@@ -121,7 +121,7 @@ function Bookmark({ order }: { order: Order }): JSX.Element {
         class="grow"
         name="text"
         aria-label="What happened"
-        placeholder="What happened (optional)"
+        placeholder="Remark (optional)"
         autocomplete="off"
       />
       <button disabled={busy}>Bookmark</button>
@@ -154,7 +154,7 @@ export function StationControls({
   );
   const orders = (action: string, words: string, given?: Arguments): JSX.Element => (
     <button
-      class={given && "primary"}
+      class={given && station.begun_by !== "simulator" ? "primary" : undefined}
       disabled={busy}
       onClick={() => run(() => order(action, given))}
     >
@@ -166,8 +166,8 @@ export function StationControls({
     <>
       <div class="row">
         {state === "waiting" && opens("start", "Start a run", station.sending)}
-        {state !== "waiting" && task !== null && orders("task", `Set task ${task}`, { task })}
-        {state !== "waiting" && station.tasks.length > 0 && opens("task", "Other task")}
+        {state !== "waiting" && task !== null && orders("task", `Next: ${task}`, { task })}
+        {state !== "waiting" && station.tasks.length > 0 && opens("task", "Any task")}
         {(state === "waiting" || station.trainee === null) && opens("assign", "Choose trainee")}
         {state === "recording" && opens("stop", "Stop")}
         {state === "starting" && orders("stop", "Cancel the start")}

@@ -52,7 +52,13 @@ function LiveTrack({ chart }: { chart: Chart | null }): JSX.Element {
   return (
     <div class="live-track sea" ref={box}>
       {scene && size ? (
-        <Picture scene={scene} t={Infinity} size={size} camera={fitting(scene, size)} small />
+        <Picture
+          scene={scene}
+          t={Infinity}
+          size={size}
+          camera={fitting(scene, size, () => [Infinity])}
+          small
+        />
       ) : (
         <p class="quiet">No positions yet</p>
       )}
@@ -113,7 +119,7 @@ export function StationCard({
       <dl class="readings">
         <div>
           <dt>Messages</dt>
-          <dd>{Math.round(station.rate_hz).toLocaleString("en")} a second</dd>
+          <dd>{Math.round(station.rate_hz).toLocaleString("en")}/s</dd>
         </div>
         <div>
           <dt>Last message</dt>

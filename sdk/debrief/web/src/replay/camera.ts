@@ -1,6 +1,6 @@
 import { extent } from "d3-array";
 import type { Size } from "../parts/size";
-import type { Scene, Thing, Track } from "./scene";
+import type { Pose, Scene, Thing, Track } from "./scene";
 
 /** North is up. `spanM` metres fit across the shorter side. */
 export interface Camera {
@@ -17,15 +17,26 @@ export const closeUp = (thing: Thing, t: number, spanM: number): Camera => ({
   spanM,
 });
 
-/** Takes in everything but the ice, which stretches far beyond where the work is done. */
-export function fitting(scene: Scene, size: Size, also: Track[] = []): Camera {
-  const solid = scene.things.filter(({ role }) => role !== "floe");
+/**
+ * Takes in own ship's track and the tracks `also`, and all else as it lay at the `moments`, but for
+ * the ice, which stretches far beyond where the work is done.
+ */
+export function fitting(
+  scene: Scene,
+  size: Size,
+  moments: (thing: Thing) => number[],
+  also: Track[] = [],
+): Camera {
+  const whole = (track: Track, radiusM: number): (Omit<Pose, "heading"> & { radiusM: number })[] =>
+    track.fixes.map(([, north, east]) => ({ north, east, radiusM }));
   const reaches = [
-    ...(solid.length > 0 ? solid : scene.things),
-    ...also.map((track) => ({ track, radiusM: 0 })),
-  ].flatMap(({ track, radiusM }) =>
-    track.fixes.map(([, north, east]) => ({ north, east, radiusM })),
-  );
+    ...also.flatMap((track) => whole(track, 0)),
+    ...scene.things.flatMap((thing) => {
+      const { track, radiusM, role } = thing;
+      if (thing === scene.own || !scene.own) return whole(track, radiusM);
+      return role === "floe" ? [] : moments(thing).map((t) => ({ ...track.at(t), radiusM }));
+    }),
+  ];
   const range = (axis: "north" | "east"): [number, number] => {
     const [least = 0, most = 0] = extent(
       reaches.flatMap((at) => [at[axis] - at.radiusM, at[axis] + at.radiusM]),

@@ -37,7 +37,7 @@ function route(from: Node, to: Node, aspect: string): Pick<Link, "path" | "middl
       middle: [mid, (y1 + y2) / 2],
     };
   }
-  const lane = to.y + (to.y > from.y ? 1 : -1) * (radius + 16);
+  const lane = to.y + (to.y >= from.y ? 1 : -1) * (radius + 16);
   return {
     path: `M${x1} ${y1}C${x1 + 55} ${y1} ${x1 + 55} ${lane} ${x1 - 25} ${lane}H${x2 + 15}C${x2 - 45} ${lane} ${x2 - 45} ${y2} ${x2} ${y2}`,
     middle: [x1 - radius - 50, lane],

@@ -93,7 +93,7 @@ function iceLane(debrief: Debrief, chart: Chart, overlay?: Overlay): Lane[] {
   return [
     {
       title: "Ice in the zone",
-      topWords: `${top} tenths`,
+      topWords: `${top}/10`,
       lines: [
         {
           samples: [...given, [chart.end_s, given.at(-1)?.[1] ?? null]],

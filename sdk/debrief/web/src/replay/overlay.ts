@@ -92,7 +92,7 @@ export function overlayOf(debrief: Debrief, scene: Scene, run: Run): Overlay {
   if (legs.length === 0) legs.push(wholeLeg(scene, other));
   const isOwn = debrief.trainee !== null && run.debrief.trainee === debrief.trainee;
   return {
-    title: `${isOwn ? "Their run" : "Another trainee"}, ${when(run.debrief.started)}`,
+    title: `${isOwn ? "Same trainee" : "Another trainee"}, ${when(run.debrief.started)}`,
     shape: other.own?.shape ?? "",
     legs,
     series: (name) =>

@@ -163,19 +163,33 @@ function Labels({
       {things
         .filter(({ role }) => role !== "floe")
         .map((thing) => {
-          const [x, y] = toPixels(thing.track.at(t));
+          const pose = thing.track.at(t);
+          const [x, y] = toPixels(pose);
           const radius = thing.radiusM * scale;
-          // What would be too small to see gets a ring round it.
-          const ring = radius < 0.35 * size.em ? 0.4 * size.em : 0;
+          // What would be too small to see gets a symbol.
+          const ring = radius < 0.35 * size.em && thing.role !== "launch_zone" ? 0.4 * size.em : 0;
           return (
             <g key={thing.id} class={`marker ${thing.role}`} transform={`translate(${x} ${y})`}>
-              {ring > 0 && <circle class="ring" r={ring} />}
+              {ring > 0 &&
+                (thing.role === "own_ship" && pose.heading !== null ? (
+                  <path
+                    class="hull own_ship"
+                    d="M0 -1.6L1 1L0 0.5L-1 1Z"
+                    transform={`rotate(${pose.heading}) scale(${ring})`}
+                  />
+                ) : (
+                  <circle class="ring" r={ring} />
+                ))}
               {thing.radiusM === 0 && <circle r={0.16 * size.em} />}
               {!small && thing.role !== "own_ship" && (
                 <text
                   class="minor"
                   text-anchor="middle"
-                  y={radius > 3 * size.em ? 0 : Math.max(radius, ring) + 0.7 * size.em}
+                  y={
+                    radius > 5 * size.em && thing.role === "vessel"
+                      ? 0
+                      : Math.max(radius, ring) + 0.7 * size.em
+                  }
                   dy="0.35em"
                 >
                   {names.get(thing.role) ?? thing.id}

@@ -10,7 +10,7 @@ import { type Camera, closeUp, fitting, pixelsPerMetre } from "./camera";
 import type { Overlay } from "./overlay";
 import { Picture } from "./picture";
 import { type Player, usePlayer } from "./player";
-import type { Scene } from "./scene";
+import { type Scene, type Thing, judgedS } from "./scene";
 
 interface Props {
   scene: Scene;
@@ -35,16 +35,23 @@ function moved(camera: Camera, size: Size, factor: number, dx: number, dy: numbe
 export function Plot({ scene, tasks, player, overlay }: Props): JSX.Element {
   usePlayer(player);
   const [box, size] = useSize();
-  const whole = useMemo(
-    () =>
+  const whole = useMemo(() => {
+    const moments = ({ id }: Thing): number[] => {
+      const judged = tasks
+        .filter(({ target }) => target === id)
+        .flatMap((task) => judgedS(task) ?? []);
+      return judged.length > 0 ? judged : [0];
+    };
+    return (
       size &&
       fitting(
         scene,
         size,
+        moments,
         overlay?.legs.map(({ track }) => track),
-      ),
-    [scene, size, overlay],
-  );
+      )
+    );
+  }, [scene, tasks, size, overlay]);
   const current = (): Camera | null =>
     player.follows && player.camera && scene.own
       ? closeUp(scene.own, player.t, player.camera.spanM)

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import type { Debrief } from "../views";
 import type { Overlay } from "./overlay";
 import type { Player } from "./player";
@@ -27,6 +27,24 @@ export function Replay({ debrief, scene, player, overlay, children }: Props): JS
       ].filter((t) => t !== null),
     [debrief],
   );
+  // Paper gets the whole run, wherever the replay stood.
+  useEffect(() => {
+    const showAll = (): void => {
+      const { t, camera, follows } = player;
+      player.look(null);
+      player.jump(player.endS);
+      addEventListener(
+        "afterprint",
+        () => {
+          player.look(camera, follows);
+          player.seek(t);
+        },
+        { once: true },
+      );
+    };
+    addEventListener("beforeprint", showAll);
+    return () => removeEventListener("beforeprint", showAll);
+  }, [player]);
   return (
     <section class="replay card" aria-label="Replay">
       {scene.things.length > 0 ? (

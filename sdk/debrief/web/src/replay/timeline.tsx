@@ -45,7 +45,7 @@ function LaneGraph({
       .digits(1)(samples) ?? "";
   const { marked } = lane;
   return (
-    <g role="img" aria-label={lane.title}>
+    <g class={lane.topWords === null ? "levers" : undefined} role="img" aria-label={lane.title}>
       {marked?.stretches.map(([from, to]) => (
         <g key={from} class={`stretch ${marked.tone}`}>
           <rect x={x(from)} y={high} width={Math.max(1.5, x(to) - x(from))} height={low - high} />
@@ -58,6 +58,12 @@ function LaneGraph({
         </g>
       ))}
       <path class="grid" d={`M${x(0)} ${y(0)}H${x.range()[1] ?? 0}`} />
+      {lane.topWords === null && lane.lines[0] && (
+        <path
+          class="lever"
+          d={`${path(lane.lines[0].samples, full)}V${y(0)}H${x(lane.lines[0].samples[0]?.[0] ?? 0)}Z`}
+        />
+      )}
       {lane.limits.map(({ stretch: [from, to], value }) => (
         <path key={from} class="limit" d={`M${x(from)} ${y(value / full)}H${x(to)}`} />
       ))}
@@ -66,7 +72,7 @@ function LaneGraph({
         <path key={label} class={`line n${i}`} d={path(samples, most)} />
       ))}
       {lane.topWords !== null && (
-        <text class="tick halo" x={x.range()[1]} y={high} dy="0.8em" text-anchor="end">
+        <text class="tick" x={-0.3 * em} y={high} dy="0.45em" text-anchor="end">
           {lane.topWords}
         </text>
       )}

@@ -78,10 +78,21 @@ export function Transport({ player, marks }: { player: Player; marks: number[] }
         <span class="quiet">of {minutes(player.endS)}</span>
       </span>
       <small class="keys grow">
-        <kbd>Space</kbd> play <kbd>←</kbd>
-        <kbd>→</kbd> step <kbd>+</kbd>
-        <kbd>−</kbd> speed <kbd>N</kbd>
-        <kbd>P</kbd> next or previous mark
+        <span>
+          <kbd>Space</kbd> play
+        </span>{" "}
+        <span>
+          <kbd>←</kbd>
+          <kbd>→</kbd> step
+        </span>{" "}
+        <span>
+          <kbd>+</kbd>
+          <kbd>−</kbd> speed
+        </span>{" "}
+        <span>
+          <kbd>N</kbd>
+          <kbd>P</kbd> marks
+        </span>
       </small>
     </div>
   );

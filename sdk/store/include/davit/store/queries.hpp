@@ -127,6 +127,7 @@ std::optional<Cohort> cohort_of(Store& store, std::string_view exercise);
 
 std::vector<TaskOutcome> task_outcomes(Store& store, std::string_view exercise);
 std::vector<Value> metrics(Store& store, std::string_view exercise);
+Number metric(Store& store, std::string_view exercise, std::string_view name);
 std::vector<Value> samples(Store& store, std::string_view exercise);
 Rank rank_in_cohort(Store& store, std::string_view exercise, std::string_view metric, double value);
 std::vector<telemetry::Bookmark> bookmarks(Store& store, std::string_view exercise);

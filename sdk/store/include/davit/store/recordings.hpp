@@ -27,9 +27,6 @@ void supply_names(Write& write, RecordingId recording, const std::string& traine
 /// Stores records as they are, and opens the recording again if it was suspended.
 void append_records(Write& write, RecordingId recording, wire::Words records);
 
-/// Counts messages that were lost at the very end, where no record can carry the count.
-void add_loss(Write& write, RecordingId recording, std::int64_t lost);
-
 /// Has what has arrived so far scored, although more may come.
 void suspend_recording(Write& write, RecordingId recording);
 

@@ -37,6 +37,9 @@ std::optional<Source> find_source(Store& store, std::string_view id);
 /// The sender whose exercise a station is recording; the later, should there be two.
 std::optional<Source> recording_source(Store& store, std::string_view station);
 
+/// Whether a sender at the station is outside any exercise, and having its messages set aside.
+bool is_astray(Store& store, std::string_view station);
+
 /// The ids of the sources whose recording is open.
 std::vector<std::string> recording_sources(Store& store);
 
