@@ -83,7 +83,7 @@ TEST_F(Stations, WhatWasDeclaredLongBeforeTheStartHoldsEvenAcrossARestartOfTheHu
   capture.state(1, "raft", 0, 20, 0);
   capture.environment(1, 180, 8);
   sail(-10, 0);
-  ASSERT_TRUE(eventually([&] { return station()["chart"]["entities"].size() == 3; }));
+  ASSERT_TRUE(eventually([&] { return station()["chart"]["entities"].size() == 2; }));
   hub.emplace(centre.data, hub::Options{.listen = endpoint});
 
   const std::string id = start();

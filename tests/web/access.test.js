@@ -68,7 +68,7 @@ test("a trainee signs in, sees their own results, and is refused another's page"
     addUser(centre, "T-1", "trainee");
     addUser(centre, "I-1", "instructor");
     const enter = async (name, typed) => {
-      await page.getByLabel("Name").fill(name);
+      await page.getByLabel("Name", { exact: true }).fill(name);
       await page.getByLabel("Password").fill(typed);
       await click(page, "Sign in");
     };

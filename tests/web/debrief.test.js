@@ -119,7 +119,7 @@ test("a classmate's run is laid over this one without their name", () =>
     centre.importRuns({ exercise: "run", stopS: 9 }, { exercise: "by-T-2", trainee: "T-2" });
     await page.goto(debriefOf(centre, "run"));
     await click(page, "Compare");
-    await page.getByRole("option").waitFor({ state: "attached" });
+    await page.getByRole("dialog").getByRole("option").waitFor({ state: "attached" });
     assert.doesNotMatch(await page.content(), /T-2/);
     await submit(page, "Show it");
     await slider(page).fill("45");
@@ -149,7 +149,7 @@ test("an ice run shows its floes, lights its couplings, and says why and from wh
 
     // In each cycle of 30 s, "assess the situation" alone feeds "decide and act" 2 s in.
     await slider(page).fill("62.5");
-    await sees(page.locator(".function.lit"), "situation");
+    await sees(page.locator(".function.lit text"), "situation");
     assert.equal(await page.locator(".coupling.lit").count(), 1);
     assert.equal(await page.locator(".count.lit").textContent(), "3");
     assert.ok((await page.locator(".hull.floe").count()) > 10);
