@@ -32,7 +32,7 @@ class Steps {
                      std::span<const store::Run> runs, store::Rules files = {});
 
  private:
-  Save adapt(const std::string& exercise);
+  Save adapt(const std::string& id);
   Save score_trainee(const std::string& trainee);
   Save score(const Plugin& scorer, std::vector<store::Run> runs, const std::string& subject);
   Save compact(store::RecordingId recording);

@@ -108,7 +108,7 @@ class Sheet {
 
   void take(const Row& row, std::optional<wire::Instant> date, std::optional<double> attempt) {
     if (!date) table_.refuse(row, date_, "is missing");
-    if (attempt && !(*attempt >= 0 && *attempt <= 1e6 && *attempt == std::floor(*attempt))) {
+    if (attempt && (*attempt < 0 || *attempt > 1e6 || *attempt != std::floor(*attempt))) {
       table_.refuse(row, *attempt_, "is not a whole number");
     }
     const char* scenario = optional_id(table_, row, scenario_);

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "davit/error.hpp"
 
@@ -54,7 +55,7 @@ std::vector<std::string> Settings::keys() const {
 double Settings::number(std::string_view key, double least, double most) const {
   const auto node = (*table_->own)[key];
   const double value = node.value_or(0.0);
-  if (!node.is_number() || !(value >= least && value <= most)) {
+  if (!node.is_number() || std::isnan(value) || value < least || value > most) {
     refuse(key, fmt::format("must be a number from {} to {}", least, most));
   }
   return value;

@@ -31,16 +31,13 @@ Derivation read_derivation(Query& row) { return {row.text(), row.text(), row.tex
 
 }  // namespace
 
-#define DAVIT_SELECT_EXERCISES                                                                    \
-  "SELECT x.exercise, trainee, scenario, kind, started, station, state, messages, lost, signed, " \
-  "(SELECT name FROM trainee WHERE id = x.trainee), "                                             \
-  "(SELECT count(*) FROM task_outcome WHERE exercise = x.exercise AND verdict = 'pass'), "        \
-  "(SELECT count(*) FROM task_outcome WHERE exercise = x.exercise AND verdict IN ('pass', "       \
-  "'fail')), "                                                                                    \
-  "(SELECT count(*) FROM task_outcome WHERE exercise = x.exercise AND verdict = "                 \
-  "'not_measurable'), "                                                                           \
-  "EXISTS (SELECT 1 FROM score WHERE exercise = x.exercise AND text = 'flag') "                   \
-  "FROM exercise_status x "
+#define DAVIT_SELECT_EXERCISES                                                                   \
+  "SELECT exercise, trainee, scenario, kind, started, station, state, messages, lost, signed, "  \
+  "(SELECT name FROM trainee WHERE id = x.trainee), sum(verdict = 'pass'), "                     \
+  "sum(verdict IN ('pass', 'fail')), sum(verdict = 'not_measurable'), "                          \
+  "EXISTS (SELECT 1 FROM score INDEXED BY score_flagged WHERE exercise = x.exercise AND text = " \
+  "'flag') "                                                                                     \
+  "FROM exercise_status x LEFT JOIN task_outcome USING (exercise) "
 
 // Only the numbers are filtered and sorted, so that rows outside the page cost little.
 #define DAVIT_FILTER_EXERCISES                                                                     \
@@ -71,7 +68,7 @@ std::vector<Exercise> list_exercises(Store& store, const ExerciseFilter& filter)
   exercises.reserve(numbers.size());
   for (const std::int64_t number : numbers) {
     store.sql().each([&](Query& row) { exercises.push_back(read_exercise(row)); },
-                     DAVIT_SELECT_EXERCISES "WHERE number = ?", number);
+                     DAVIT_SELECT_EXERCISES "WHERE number = ? GROUP BY number", number);
   }
   return exercises;
 }
@@ -80,12 +77,13 @@ std::vector<Exercise> exercises_of_cohort(Store& store, CohortId cohort) {
   return store.sql().all(read_exercise,
                          DAVIT_SELECT_EXERCISES
                          "JOIN cohort_member USING (exercise) WHERE cohort = ? AND state != 'void' "
-                         "ORDER BY started, number",
+                         "GROUP BY number ORDER BY started, number",
                          cohort);
 }
 
 std::optional<Exercise> find_exercise(Store& store, std::string_view id) {
-  return store.sql().one(read_exercise, DAVIT_SELECT_EXERCISES "WHERE exercise = ?", id);
+  return store.sql().one(read_exercise,
+                         DAVIT_SELECT_EXERCISES "WHERE x.exercise = ? GROUP BY x.exercise", id);
 }
 
 Exercise get_exercise(Store& store, std::string_view id) {

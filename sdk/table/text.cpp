@@ -29,7 +29,7 @@ std::string decode(system::File file, const std::string& encoding) {
     throw Error(
         "{}:{}: the text is not {}. Save it as CSV in UTF-8, or name its encoding, as in "
         "--encoding windows-1252 or --encoding utf-16",
-        file.name, std::ranges::count(std::string_view(text.c_str()), '\n') + 1, encoding);
+        file.name, std::ranges::count(text.substr(0, text.find('\0')), '\n') + 1, encoding);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;

@@ -164,10 +164,14 @@ wire::Bytes JsonReader::read(std::string_view json) {
     if (member.key == "seq") {
       if (member.value.is_null()) continue;
       seq = value_as<std::uint64_t>(member.value, "seq", "a whole number");
-    } else if (type == nullptr) {
+      continue;
+    }
+    if (type == nullptr) {
       b.keep_unknown(member);
-    } else if (const auto field = std::ranges::find(type->fields, member.key, &Field::name);
-               field != type->fields.end()) {
+      continue;
+    }
+    if (const auto field = std::ranges::find(type->fields, member.key, &Field::name);
+        field != type->fields.end()) {
       b.take(*field, member);
     } else if (member.key != "type") {
       b.keep_unknown(member);

@@ -65,13 +65,12 @@ function fill(centre) {
 /** From asking for the page, in a browser with nothing cached, to the frame after `shown` is there. */
 async function draw(browser, url, shown) {
   const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
-  await page.addInitScript(`new MutationObserver((_, observer) => {
+  await page.addInitScript(`window.drawnMs = new Promise((resolve) => new MutationObserver(() => {
     if (!document.querySelector(${JSON.stringify(shown)})) return;
-    observer.disconnect();
-    requestAnimationFrame(() => setTimeout(() => (window.drawnMs = performance.now())));
-  }).observe(document, { childList: true, subtree: true })`);
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+  }).observe(document, { childList: true, subtree: true }))`);
   await page.goto(url);
-  const ms = await (await page.waitForFunction("window.drawnMs")).jsonValue();
+  const ms = await page.evaluate(() => globalThis.drawnMs);
   await page.close();
   return ms;
 }

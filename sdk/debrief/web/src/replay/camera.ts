@@ -44,9 +44,16 @@ export function fitting(
     return [(least + most) / 2, most - least];
   };
   const [[north, heightM], [east, widthM]] = [range("north"), range("east")];
+  // The wind and the buttons lie along the top, and a verdict's label stands above its moment.
+  const [top, bottom] = [Math.min(5 * size.em, size.height / 4), size.em];
   const metresPerPixel = Math.max(
-    (heightM + 30) / (size.height - 3 * size.em),
+    (heightM + 15) / (size.height - top - bottom),
     (widthM + 30) / (size.width - 8 * size.em),
+    60 / Math.min(size.width, size.height),
   );
-  return { north, east, spanM: Math.max(60, metresPerPixel * Math.min(size.width, size.height)) };
+  return {
+    north: north + (metresPerPixel * (top - bottom)) / 2,
+    east,
+    spanM: metresPerPixel * Math.min(size.width, size.height),
+  };
 }
