@@ -19,10 +19,18 @@ CREATE TABLE recording (
   begin_json TEXT,
   -- Set while this recording repeats an exercise's id, and kept if its content clashes.
   repeats TEXT,
+  -- For what a further source sent: the exercise that it belongs to.
+  joins TEXT,
   open INTEGER NOT NULL DEFAULT 1,
   messages INTEGER NOT NULL DEFAULT 0,
-  lost INTEGER NOT NULL DEFAULT 0
+  lost INTEGER NOT NULL DEFAULT 0,
+  bytes INTEGER NOT NULL DEFAULT 0,
+  -- When its first and its latest messages were published, in Unix milliseconds; if live.
+  from_ms INTEGER,
+  to_ms INTEGER
 ) STRICT;
+CREATE INDEX recording_joined ON recording (joins) WHERE joins IS NOT NULL;
+CREATE INDEX recording_by_time ON recording (station, from_ms) WHERE from_ms IS NOT NULL;
 CREATE INDEX recording_set_aside ON recording (repeats)
   WHERE repeats IS NOT NULL OR begin_json IS NULL;
 
@@ -97,6 +105,18 @@ CREATE TABLE session (
   expires INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+-- CURVE keys, in Z85. A station's secret key is never stored.
+CREATE TABLE hub_key (
+  public_key TEXT PRIMARY KEY,
+  secret_key TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE station_key (
+  public_key TEXT PRIMARY KEY,
+  station TEXT NOT NULL,
+  added TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
+) STRICT, WITHOUT ROWID;
+
 -- Decided: only ever added to. One decision may cover many exercises, with a row for each.
 
 CREATE TABLE decision (
@@ -130,14 +150,16 @@ CREATE TABLE source (
   unreported_loss INTEGER NOT NULL,
   recording INTEGER REFERENCES recording ON DELETE SET NULL,
   refusal TEXT NOT NULL,
-  -- Who began its exercise: 0 it has none, 1 the simulator, 2 the operator.
+  -- Who began its exercise: 0 it has none, 1 the simulator, 2 the operator, 3 another sender.
   lead INTEGER NOT NULL,
   -- On the simulator's clock: its latest message, and the exercise's begin and planned end.
   clock_s REAL NOT NULL,
   begin_s REAL NOT NULL,
   end_s REAL,
   task TEXT,
-  paused INTEGER NOT NULL
+  paused INTEGER NOT NULL,
+  -- The exercise that it has joined; empty for whichever its station is recording.
+  joins TEXT
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX source_by_station ON source (station);
 
@@ -149,6 +171,8 @@ CREATE TABLE station (
   next_exercise TEXT,
   first_task TEXT,
   first_target TEXT,
+  -- When the first three last changed. They do not apply to what was published earlier.
+  chosen_ms INTEGER NOT NULL DEFAULT 0,
   -- From the hub. `picture` is records: the entities, and where they are and have lately been.
   last_exercise TEXT,
   heard_ms INTEGER,
@@ -314,7 +338,9 @@ CREATE TABLE issued_score (
 
 CREATE VIEW exercise_status AS
 SELECT e.number, e.id AS exercise, e.trainee, e.scenario, e.kind, e.started, r.station,
-       r.messages, r.lost, e.signed,
+       r.messages + (SELECT ifnull(sum(messages), 0) FROM recording WHERE joins = e.id) AS messages,
+       r.lost + (SELECT ifnull(sum(lost), 0) FROM recording WHERE joins = e.id) AS lost,
+       e.signed,
        CASE
          WHEN e.void THEN 'void'
          WHEN r.open THEN 'recording'

@@ -1,4 +1,5 @@
-add_library(davit_capture SHARED api.cpp link.cpp ring.cpp sender.cpp system.cpp)
+add_library(davit_capture SHARED
+  api.cpp backlog.cpp courier.cpp destination.cpp link.cpp ring.cpp sender.cpp spool.cpp system.cpp)
 target_include_directories(davit_capture PUBLIC include)
 target_link_libraries(davit_capture PRIVATE davit_wire PkgConfig::zmq Threads::Threads)
 target_compile_definitions(davit_capture PRIVATE DAVIT_BUILDING_CAPTURE)

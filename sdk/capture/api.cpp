@@ -5,6 +5,7 @@
 #include <cstring>
 #include <exception>
 
+#include "courier.hpp"
 #include "davit/capture.h"
 #include "davit/wire/check.hpp"
 #include "davit/wire/instant.hpp"
@@ -13,22 +14,24 @@
 namespace fb = davit::fb;
 namespace wire = davit::wire;
 using davit::capture::Clock;
+using davit::capture::Destination;
 using davit::capture::Ring;
 using flatbuffers::FlatBufferBuilder;
 
 static_assert(static_cast<int>(fb::Role::launch_zone) == DAVIT_LAUNCH_ZONE);
+static_assert(wire::now_s == DAVIT_NOW);
 static_assert(sizeof(davit_vertex) == sizeof(fb::Vertex));
 
 struct davit_capture {
-  davit_capture(const char* endpoint, const char* station, const davit_options& options)
+  davit_capture(Destination destination, const char* station, const davit_options& options)
       : patience(options.wait_ms),
         ring(options.ring_bytes == 0
                  ? 8 << 20
                  : std::clamp<std::uint64_t>(options.ring_bytes, 1 << 20, 1 << 30)),
-        sender(ring, endpoint, station,
-               options.backlog_bytes == 0 ? 256 << 20 : options.backlog_bytes) {}
+        sender(ring, std::move(destination), station, options.wait_ms > 0) {}
 
   std::chrono::milliseconds patience;
+  std::atomic<bool> has_joined = false;
   Ring ring;
   davit::capture::Sender sender;
 };
@@ -79,12 +82,20 @@ davit_status deliver(davit_capture* capture, std::size_t bytes, bool vital, Writ
   }
 
   const wire::Bytes message = write(slot->space);
-  const auto fault = message.empty() ? wire::Fault{"the bytes", "are not a FlatBuffers Message"}
-                                     : wire::check(*fb::GetMessage(message.data()));
-  const bool ends = !fault && fb::GetMessage(message.data())->body_type() == fb::Body::End;
+  std::optional<wire::Fault> fault = wire::Fault{"the bytes", "are not a FlatBuffers Message"};
+  fb::Body type = fb::Body::NONE;
+  if (!message.empty()) {
+    const fb::Message& root = *fb::GetMessage(message.data());
+    type = root.body_type();
+    fault = wire::check(root);
+    if (fault && capture->has_joined && wire::time_of(root) == DAVIT_NOW) fault.reset();
+  }
   ring.commit(*slot, message);
-  // Somebody is waiting for the debrief.
-  if (ends) capture->sender.hurry();
+  if (type == fb::Body::Begin || type == fb::Body::End || type == fb::Body::Join) {
+    capture->has_joined = type == fb::Body::Join;
+    // The console, or somebody who wants the debrief, is waiting.
+    capture->sender.hurry();
+  }
   return fault ? fail(DAVIT_INVALID, fault->field, fault->problem) : DAVIT_OK;
 }
 
@@ -124,31 +135,51 @@ davit_status await(davit_capture* capture, std::uint32_t timeout_ms, Call call) 
   return fail(DAVIT_FAILED, error.what());
 }
 
+/// Calls `act` with the options that this build knows, and the destination that they describe.
+template <class Act>
+davit_status with_destination(const char* endpoint, const davit_options* options, Act act) try {
+  davit_options known{};
+  if (options != nullptr) {
+    if (options->size == 0) return fail(DAVIT_INVALID, "set options.size to sizeof(davit_options)");
+    std::memcpy(&known, options, std::min<std::size_t>(options->size, sizeof known));
+  }
+  return act(Destination(endpoint, known), known);
+} catch (const zmq::error_t& error) {
+  std::snprintf(last_error.data(), last_error.size(),
+                "cannot connect to \"%s\" (%s); an endpoint looks like tcp://127.0.0.1:5570",
+                endpoint != nullptr ? endpoint : "", error.what());
+  return DAVIT_FAILED;
+} catch (const std::exception& error) {
+  return fail(DAVIT_FAILED, error.what());
+}
+
 }  // namespace
 
 davit_status davit_open(const char* endpoint, const char* station, const davit_options* options,
                         davit_capture** capture) {
   if (capture == nullptr) return fail(DAVIT_INVALID, "the place for the handle is null");
   *capture = nullptr;
-  if (station == nullptr) station = "";
-  if (const char* problem = wire::name_problem(station)) {
-    return fail(DAVIT_INVALID, "station", problem);
-  }
-  davit_options known{};
-  if (options != nullptr) {
-    if (options->size == 0) return fail(DAVIT_INVALID, "set options.size to sizeof(davit_options)");
-    std::memcpy(&known, options, std::min<std::size_t>(options->size, sizeof known));
-  }
-  if (endpoint == nullptr) endpoint = "tcp://127.0.0.1:5570";
-  try {
-    *capture = new davit_capture(endpoint, station, known);
-    return DAVIT_OK;
-  } catch (const std::exception& error) {
-    std::snprintf(last_error.data(), last_error.size(),
-                  "cannot connect to \"%s\" (%s); an endpoint looks like tcp://127.0.0.1:5570",
-                  endpoint, error.what());
-    return DAVIT_FAILED;
-  }
+  return with_destination(
+      endpoint, options, [&](const Destination& to, const davit_options& known) {
+        if (station == nullptr) station = to.key ? to.key->station.c_str() : "";
+        if (const char* problem = wire::name_problem(station))
+          return fail(DAVIT_INVALID, "station", problem);
+        if (to.key && to.key->station != station) {
+          return fail(DAVIT_INVALID, "the key is for the station", to.key->station.c_str());
+        }
+        *capture = new davit_capture(to, station, known);
+        return DAVIT_OK;
+      });
+}
+
+davit_status davit_deliver(const char* endpoint, const davit_options* options,
+                           std::uint32_t timeout_ms) {
+  const auto deadline = Clock::now() + std::chrono::milliseconds(timeout_ms);
+  return with_destination(endpoint, options, [&](const Destination& to, const davit_options&) {
+    if (deliver_spools(to, [&] { return Clock::now() < deadline; }) == 0) return DAVIT_OK;
+    return fail(DAVIT_TIMEOUT, "the hub has not taken all that waits in",
+                to.spool_folder.string().c_str());
+  });
 }
 
 davit_status davit_flush(davit_capture* capture, std::uint32_t timeout_ms) {
@@ -172,6 +203,11 @@ davit_status davit_begin(davit_capture* capture, const char* exercise, const cha
                               return fb::CreateBeginDirect(b, exercise, trainee, scenario, kind,
                                                            started, nullptr, given(duration_s));
                             });
+}
+
+davit_status davit_join(davit_capture* capture, const char* exercise) {
+  return publish<fb::Join>(capture, room_for(exercise),
+                           [&](FlatBufferBuilder& b) { return fb::CreateJoinDirect(b, exercise); });
 }
 
 davit_status davit_entity(davit_capture* capture, const char* id, davit_role role, double length_m,

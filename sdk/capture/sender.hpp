@@ -2,11 +2,11 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <future>
 #include <mutex>
 #include <string>
 #include <thread>
 
-#include "davit/capture.h"
 #include "link.hpp"
 #include "ring.hpp"
 
@@ -20,7 +20,8 @@ struct Result {
 /// The SDK's thread: it drains the ring, seals batches by size or age, and works the link.
 class Sender {
  public:
-  Sender(Ring& ring, const std::string& endpoint, std::string station, std::size_t backlog_bytes);
+  /// A publisher that `can_wait` is held back to the pace of a hub that is there.
+  Sender(Ring& ring, Destination destination, std::string station, bool can_wait);
   ~Sender();
 
   /// Has what is in the ring sent now, without waiting for its batch to fill or to age.
@@ -28,20 +29,23 @@ class Sender {
 
   Result flush(Clock::time_point deadline);
 
-  /// Flushes, then tells the hub that nothing more will come.
+  /// Flushes, then tells the hub that nothing more will come; or leaves the rest in the spool.
   Result close(Clock::time_point deadline);
 
  private:
   void run();
-  /// Returns whether there may be more to drain at once.
-  bool fill_batch();
+  void stop();
+  bool has_room() const;
+  /// Returns how many bytes it took from the ring.
+  std::size_t fill_batch();
   void share_progress();
 
   Ring& ring_;
-  std::string endpoint_;
-  std::size_t backlog_limit_;
+  Destination destination_;
+  bool can_wait_;
 
   // The thread's own.
+  Backlog backlog_;
   Link link_;
   wire::Records batch_;
   std::uint32_t batch_count_ = 0;
@@ -58,12 +62,15 @@ class Sender {
     std::uint64_t delivered = 0;
     std::uint64_t undelivered_messages = 0;
     bool welcomed = false;
+    bool turned_away = false;
     bool closed = false;
     std::string refusal;
     std::string failure;
   } progress_;
   std::string reported_refusal_;
 
+  /// Delivers what earlier runs left, if they left anything.
+  std::future<int> courier_;
   std::thread thread_;
 };
 

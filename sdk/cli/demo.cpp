@@ -102,6 +102,8 @@ void run_simulators(const std::string& endpoint, const std::atomic<bool>& interr
 
 void record_class(const std::filesystem::path& folder) {
   const std::atomic<bool>& interrupted = stop_on_signal();
+  // A simulated trainee must never turn up later at a real hub on the same port.
+  ::setenv("DAVIT_SPOOL", "", 1);
   pipeline::Background scoring(folder, tell);
   hub::Hub hub(folder, {.listen = "tcp://127.0.0.1:0", .on_trouble = tell, .on_work_owed = [&] {
                           scoring.wake();

@@ -14,6 +14,13 @@ std::string state_words(const Json& station) {
   return station["sending"] == true ? "recording" : "waiting, may be paused";
 }
 
+std::string hub_words(const Json& status) {
+  if (status["hub_running"] == false) return "No hub is running.";
+  if (status["hub_trouble"].is_null()) return "The hub is running.";
+  return fmt::format("THE HUB CANNOT RECORD: {}.\nSimulators keep their messages until it can.",
+                     words(status["hub_trouble"]));
+}
+
 std::string stations_text(const Json& stations) {
   Rows rows{{"Station", "State", "Trainee", "Scenario", "Elapsed", "Task", "Msg/s", "Silent",
              "Lost", "Exercise"}};
@@ -39,9 +46,8 @@ std::string station_text(const Json& view) { return stations_text(Json::array({v
 
 std::string status_text(const Json& view) {
   return fmt::format("{} Free disk: {:.1f} GB. Exercises unassigned: {}; unsigned: {}.\n\n{}",
-                     view["hub_running"] == true ? "The hub is running." : "No hub is running.",
-                     view["free_disk_bytes"].get<double>() / 1e9, words(view["unassigned"]),
-                     words(view["unsigned"]),
+                     hub_words(view), view["free_disk_bytes"].get<double>() / 1e9,
+                     words(view["unassigned"]), words(view["unsigned"]),
                      view["stations"].empty() ? "No station has connected yet.\n"
                                               : stations_text(view["stations"]));
 }

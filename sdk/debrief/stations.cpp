@@ -69,7 +69,11 @@ Json station_json(Store& store, const store::Station& station, bool hub_is_runni
   const Scenario scenario = records::scenario_at(store, station, source);
   const store::Sighting sighting = store::last_sighting(store, station.name);
   const auto last = store::find_exercise(store, station.last_exercise);
-  const auto present = source ? last : std::nullopt;
+  const auto own = source
+                       ? store::find_exercise(store, store::exercise_of(store, *source->recording))
+                       : std::nullopt;
+  // One that repeats an id is not yet any exercise's.
+  const auto present = source && !own ? last : own;
   const std::string& task = source ? source->task : orders.first_task.task;
   const Scenario::Task* next = records::task_after(scenario, task);
   const std::string trainee = present ? present->trainee : orders.trainee;
@@ -113,6 +117,7 @@ Json status_view(Store& store) {
   const bool is_running = store::hub_is_running(store);
   const store::Backlog backlog = store::backlog(store);
   Json view = {{"hub_running", is_running},
+               {"hub_trouble", json_of(store::hub_trouble(store))},
                {"free_disk_bytes", std::filesystem::space(store.folder()).available},
                {"unassigned", backlog.unassigned},
                {"unsigned", backlog.unsigned_runs},

@@ -1,4 +1,5 @@
 davit_library(hub
-  SOURCES acknowledged.cpp endpoint.cpp hub.cpp intake.cpp lookout.cpp subscribed.cpp
+  SOURCES acknowledged.cpp gate.cpp hub.cpp intake.cpp joining.cpp keys.cpp lookout.cpp
+          subscribed.cpp
   PUBLIC davit_store
   PRIVATE PkgConfig::zmq)

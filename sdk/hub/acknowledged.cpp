@@ -15,7 +15,11 @@ Answer take_batch(Intake& intake, store::Source& source, const fb::wire::Batch& 
 
   const wire::Words records = wire::records_of(batch);
   if (wire::checksum(records) == batch.checksum() && wire::verify(records, batch.count())) {
-    intake.record(source, records);
+    constexpr std::uint64_t longest_age_ms = std::uint64_t{1} << 40;
+    const wire::Instant published =
+        wire::now() - std::chrono::milliseconds(std::min(batch.age_ms(), longest_age_ms));
+    if (intake.is_early(source, records, published)) return Answer::resume;
+    intake.record(source, records, published);
   } else {
     // It is acknowledged all the same, or it would be resent for ever.
     intake.reject(source, "a batch of messages was damaged", wire::bytes_of(records),
@@ -28,8 +32,8 @@ Answer take_batch(Intake& intake, store::Source& source, const fb::wire::Batch& 
 
 void take_hello(Intake& intake, store::Source& source, const fb::wire::Hello& hello) {
   if (hello.oldest() > source.next_seq) {
-    // Some other data folder acknowledged these, and the sender no longer has them.
-    source.unreported_loss += hello.oldest() - source.next_seq;
+    // Some other data folder acknowledged these, or a spool lost them.
+    source.unreported_loss += std::min<std::uint64_t>(hello.oldest() - source.next_seq, UINT32_MAX);
     source.next_seq = hello.oldest();
   }
   intake.greet(source);
@@ -40,9 +44,10 @@ void take_hello(Intake& intake, store::Source& source, const fb::wire::Hello& he
 
 std::string sdk_source_id(std::uint64_t run) { return fmt::format("sdk:{:016x}", run); }
 
-Reply take_frame(Intake& intake, const fb::wire::Frame& frame) {
+Reply take_frame(Intake& intake, const fb::wire::Frame& frame,
+                 const std::optional<std::string>& keyed_station) {
   if (frame.version() != wire::protocol_version) {
-    return {Answer::resume, 0,
+    return {Answer::refused, 0,
             fmt::format("the hub speaks protocol version {}, and this SDK version {}",
                         wire::protocol_version, frame.version())};
   }
@@ -54,6 +59,16 @@ Reply take_frame(Intake& intake, const fb::wire::Frame& frame) {
     if (hello == nullptr) return {goodbye != nullptr ? Answer::closed : Answer::resume, 0, {}};
     const std::string_view station = wire::text(hello->station());
     source = store::Source{id, wire::name_problem(station) ? id : std::string(station)};
+  }
+
+  if (keyed_station && keyed_station != source->station) {
+    return {Answer::refused, 0,
+            fmt::format("this key is not allowed for the station \"{}\"; see `davit keys list`",
+                        source->station)};
+  }
+  if (std::string objection = hello != nullptr ? intake.objection_to(source->station) : "";
+      !objection.empty()) {
+    return {Answer::refused, 0, std::move(objection)};
   }
 
   Answer answer = Answer::resume;

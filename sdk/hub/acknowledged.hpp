@@ -19,6 +19,7 @@ struct Reply {
 std::string sdk_source_id(std::uint64_t run);
 
 /// Applies one frame. The reply may be sent only after the intake has committed.
-Reply take_frame(Intake& intake, const fb::wire::Frame& frame);
+Reply take_frame(Intake& intake, const fb::wire::Frame& frame,
+                 const std::optional<std::string>& keyed_station);
 
 }  // namespace davit::hub

@@ -5,12 +5,12 @@
 #include <cerrno>
 #include <map>
 #include <thread>
-#include <zmq_addon.hpp>
+#include <utility>
 
 #include "acknowledged.hpp"
 #include "davit/error.hpp"
 #include "davit/wire/check.hpp"
-#include "endpoint.hpp"
+#include "gate.hpp"
 #include "subscribed.hpp"
 
 namespace davit::hub {
@@ -27,14 +27,14 @@ constexpr auto gathering = 50ms;
 struct Arrival {
   zmq::message_t route;
   wire::ReceivedFrame frame;
+  std::optional<std::string> keyed_station;
 };
 
-/// The parts of the next message, if one is waiting.
-std::vector<zmq::message_t> receive(zmq::socket_t& socket) {
-  std::vector<zmq::message_t> parts;
-  (void)zmq::recv_multipart(socket, std::back_inserter(parts), zmq::recv_flags::dontwait);
-  return parts;
-}
+/// A source whose messages made a transaction fail, and that is left out of the next ones.
+struct Suspension {
+  Clock::time_point until;
+  std::string cause;
+};
 
 }  // namespace
 
@@ -49,19 +49,25 @@ class Hub::Loop {
       throw Error("{}: already has a hub running. Stop it, or choose another folder with --data",
                   store_.folder().string());
     }
+    only_hub_.leave_note("");
     listen();
     for (const std::string& endpoint : options_.subscribe) subscribe(endpoint);
     for (const std::string& id : store::recording_sources(store_)) hear(id);
   }
 
-  std::string endpoint() const { return router_.get(zmq::sockopt::last_endpoint); }
+  const std::vector<std::string>& endpoints() const { return endpoints_; }
 
   /// Waits a little for input, then stores and answers what there is.
   void turn(bool last) {
     try {
-      std::array<zmq::pollitem_t, 2> items{
-          {{router_.handle(), 0, ZMQ_POLLIN, 0}, {subscriber_.handle(), 0, ZMQ_POLLIN, 0}}};
+      std::array<zmq::pollitem_t, 3> items{{{router_.handle(), 0, ZMQ_POLLIN, 0},
+                                            {subscriber_.handle(), 0, ZMQ_POLLIN, 0},
+                                            {gate_.bell().handle(), 0, ZMQ_POLLIN, 0}}};
       zmq::poll(items, last ? 0ms : published_.empty() ? 100ms : 10ms);
+      for (const std::string& address : gate_.answer()) {
+        complain(
+            fmt::format("turned away {}, whose key is not on the list; see `davit keys`", address));
+      }
       gather_frames();
       gather_published();
     } catch (const zmq::error_t& error) {
@@ -70,15 +76,8 @@ class Hub::Loop {
     const bool ripe = !published_.empty() && (last || published_bytes_ >= round_bytes ||
                                               Clock::now() - published_since_ >= gathering);
     const std::vector<std::string> silent = silent_sources();
-    if (!ripe && arrivals_.empty() && silent.empty() && !lookouts_.are_due()) return;
-
-    try {
-      commit(silent);
-    } catch (const Error& error) {
-      // Nothing was acknowledged, so the SDKs will resend. Published messages stay in hand.
-      complain(fmt::format("cannot record: {}", error.what()));
-      std::this_thread::sleep_for(200ms);
-    }
+    if (!ripe && arrivals_.empty() && silent.empty() && !memory_.lookouts.are_due()) return;
+    while (!try_commit(silent)) continue;
     arrivals_.clear();
   }
 
@@ -88,17 +87,13 @@ class Hub::Loop {
 
  private:
   void listen() {
-    const std::string endpoint = local_endpoint(options_.listen);
-    try {
-      router_.set(zmq::sockopt::linger, 200);
-      router_.set(zmq::sockopt::maxmsgsize, std::int64_t{wire::max_frame_bytes});
-      router_.set(zmq::sockopt::rcvhwm, 64);
-      router_.set(zmq::sockopt::backlog, 1024);
-      router_.set(zmq::sockopt::ipv6, endpoint.find('[') != std::string::npos);
-      router_.bind(endpoint);
-    } catch (const zmq::error_t& error) {
-      throw Error("cannot listen on {}: {}. Choose another with --listen", endpoint, error.what());
-    }
+    router_.set(zmq::sockopt::linger, 200);
+    router_.set(zmq::sockopt::maxmsgsize, std::int64_t{wire::max_frame_bytes});
+    router_.set(zmq::sockopt::rcvhwm, 64);
+    router_.set(zmq::sockopt::backlog, 1024);
+    endpoints_.push_back(gate_.open(router_, options_.listen));
+    for (const std::string& endpoint : options_.also_listen)
+      endpoints_.push_back(gate_.open(router_, endpoint));
   }
 
   void subscribe(const std::string& endpoint) try {
@@ -120,7 +115,7 @@ class Hub::Loop {
     for (std::size_t bytes = 0; bytes < round_bytes;) {
       std::vector<zmq::message_t> parts = receive(router_);
       if (parts.empty()) return;
-      const zmq::message_t& body = parts.back();
+      zmq::message_t& body = parts.back();
       bytes += body.size() + 1024;
       wire::ReceivedFrame frame({body.data<std::uint8_t>(), body.size()});
       if (frame.get() == nullptr) {
@@ -130,7 +125,7 @@ class Hub::Loop {
         continue;
       }
       hear(sdk_source_id(frame.get()->run()));
-      arrivals_.push_back({std::move(parts.front()), std::move(frame)});
+      arrivals_.push_back({std::move(parts.front()), std::move(frame), gate_.station_of(body)});
     }
   }
 
@@ -161,30 +156,82 @@ class Hub::Loop {
     std::vector<std::string> silent;
     const Clock::time_point now = Clock::now();
     for (const auto& [id, deadline] : deadlines_) {
-      if (deadline <= now) silent.push_back(id);
+      const bool has_spoken = id.starts_with(pub_source_prefix) &&
+                              published_.contains(id.substr(pub_source_prefix.size()));
+      if (deadline <= now && !has_spoken) silent.push_back(id);
     }
     return silent;
   }
 
+  /// False if it should be tried again at once, without the source that spoiled it.
+  bool try_commit(const std::vector<std::string>& silent) {
+    std::erase_if(suspended_, [](const auto& entry) { return entry.second.until < Clock::now(); });
+    try {
+      commit(silent);
+      return true;
+    } catch (const std::exception& error) {
+      const std::string culprit = std::exchange(in_hand_, "");
+      if (dynamic_cast<const store::Outage*>(&error) == nullptr && !culprit.empty() &&
+          !suspended_.contains(culprit)) {
+        suspended_[culprit] = {Clock::now() + 10s, error.what()};
+        complain(fmt::format("cannot record {}: {}", culprit, error.what()));
+        return false;
+      }
+      // Nothing was acknowledged, so the SDKs will resend. Published messages stay in hand.
+      only_hub_.leave_note(error.what());
+      failed_at_ = Clock::now();
+      complain(fmt::format("cannot record: {}", error.what()));
+      std::this_thread::sleep_for(200ms);
+      return true;
+    }
+  }
+
+  /// Marks a source as the one being worked on, and returns why it is suspended, if it is.
+  const std::string* take_in_hand(std::string source_id) {
+    in_hand_ = std::move(source_id);
+    const auto found = suspended_.find(in_hand_);
+    return found != suspended_.end() ? &found->second.cause : nullptr;
+  }
+
   void commit(const std::vector<std::string>& silent) {
-    Intake intake(store_, lookouts_);
+    Intake intake(store_, options_, memory_);
     std::vector<Reply> replies;
     replies.reserve(arrivals_.size());
-    for (const Arrival& arrival : arrivals_) {
-      replies.push_back(take_frame(intake, *arrival.frame.get()));
+    for (const auto& [route, frame, keyed_station] : arrivals_) {
+      const std::string* cause = take_in_hand(sdk_source_id(frame.get()->run()));
+      replies.push_back(cause != nullptr ? Reply{fb::wire::Answer::refused, 0, *cause}
+                                         : take_frame(intake, *frame.get(), keyed_station));
     }
+    for (const auto& [station, payloads] : published_) {
+      const std::string* cause = take_in_hand(std::string(pub_source_prefix) + station);
+      cause != nullptr ? set_aside(intake, station, payloads, *cause)
+                       : take_published(intake, station, payloads);
+    }
+    in_hand_.clear();
     for (const std::string& id : silent) intake.suspend(id);
-    for (const auto& [station, payloads] : published_) take_published(intake, station, payloads);
     const Happenings happenings = intake.commit();
 
-    for (const std::string& id : silent) deadlines_.erase(id);
+    // A small write may fit where the stations' messages do not.
+    if (failed_at_ && (happenings.stored || Clock::now() > *failed_at_ + 10s)) {
+      failed_at_.reset();
+      only_hub_.leave_note("");
+      options_.on_news("recording again");
+    }
+    for (const std::string& id : silent) {
+      deadlines_.erase(id);
+      memory_.waiting.erase(id);
+    }
     for (const auto& entry : published_) hear(std::string(pub_source_prefix) + entry.first);
     published_.clear();
     published_bytes_ = 0;
     if (happenings.work_owed) options_.on_work_owed();
     for (std::size_t i = 0; i < replies.size(); ++i) answer(arrivals_[i], replies[i]);
     for (const std::string& news : happenings.news) options_.on_news(news);
-    for (const std::string& trouble : happenings.troubles) options_.on_trouble(trouble);
+    for (const std::string& trouble : happenings.troubles) complain(trouble);
+    for (const Reply& reply : replies) {
+      if (reply.answer == fb::wire::Answer::refused)
+        complain("turned a sender away: " + reply.refusal);
+    }
   }
 
   void answer(Arrival& arrival, const Reply& reply) try {
@@ -205,6 +252,7 @@ class Hub::Loop {
 
   /// Says each kind of trouble at most once a minute.
   void complain(const std::string& trouble) {
+    if (complaints_.size() > 1000) complaints_.clear();
     Clock::time_point& quiet_until = complaints_[trouble];
     if (Clock::now() < quiet_until) return;
     quiet_until = Clock::now() + 1min;
@@ -215,10 +263,16 @@ class Hub::Loop {
   store::Store store_;
   system::LockFile only_hub_;
   zmq::context_t context_;
+  Gate gate_{context_, store_};
   zmq::socket_t router_{context_, zmq::socket_type::router};
   zmq::socket_t subscriber_{context_, zmq::socket_type::sub};
 
-  Lookouts lookouts_;
+  std::vector<std::string> endpoints_;
+
+  Memory memory_;
+  std::string in_hand_;
+  std::map<std::string, Suspension> suspended_;
+  std::optional<Clock::time_point> failed_at_;
   std::vector<Arrival> arrivals_;
   std::map<std::string, std::vector<std::string>> published_;
   std::size_t published_bytes_ = 0;
@@ -232,7 +286,7 @@ Hub::Hub(const std::filesystem::path& data_folder, Options options)
 
 Hub::~Hub() = default;
 
-std::string Hub::endpoint() const { return loop_->endpoint(); }
+const std::vector<std::string>& Hub::endpoints() const { return loop_->endpoints(); }
 
 void Hub::run(const std::atomic<bool>& stop) {
   while (!stop) loop_->turn(false);

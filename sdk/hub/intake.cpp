@@ -17,6 +17,10 @@ namespace {
 
 using store::Lead;
 
+bool leads(const store::Source& source) {
+  return source.lead == Lead::simulator || source.lead == Lead::staff;
+}
+
 void follow_clock(store::Source& source, const fb::Message& message, double t) {
   source.clock_s = t;
   if (const auto* task = message.body_as_Task()) source.task = wire::text(task->task());
@@ -32,9 +36,27 @@ bool is_over(const store::Source& source, double t) {
 
 }  // namespace
 
-void Intake::record(store::Source& source, wire::Words records) {
+std::string Intake::objection_to(const std::string& station) {
+  store::Store& store = write_.store();
+  if (store::find_station(store, station)) return {};
+  if (store::count_stations(store) >= options_.max_stations) {
+    return fmt::format(
+        "the hub has its limit of {} stations; free a name with `davit station remove`",
+        options_.max_stations);
+  }
+  store::save_sighting(write_, station, {});
+  return {};
+}
+
+void Intake::record(store::Source& source, wire::Words records, wire::Instant published) {
   if (records.empty()) return;
-  Lookout& lookout = lookouts_.hear(write_.store(), source, store::tally(records).messages);
+  published_ = published;
+  // Its first batch must not count as the simulator's, which would take over the console.
+  if (const auto* join = wire::Record(records.data()).message().body_as_Join())
+    source.joins = wire::text(join->exercise());
+  Lookout& lookout =
+      memory_.lookouts.hear(write_.store(), source, store::tally(records).messages, published);
+  if (source.joins) follow_exercise(source, lookout);
   std::optional<store::Orders> orders = start_orders(source);
   const std::uint64_t* pending = records.data();
   const auto append_up_to = [&](const std::uint64_t* stop) {
@@ -44,7 +66,7 @@ void Intake::record(store::Source& source, wire::Words records) {
   for (const wire::Record record : wire::Each{records}) {
     const fb::Message& message = record.message();
     const std::uint64_t* here = record.words().data();
-    if (const auto t = wire::time_of(message); t && std::isfinite(*t)) {
+    if (const auto t = wire::time_of(message); t && std::isfinite(*t) && !source.joins) {
       if (is_over(source, *t)) {
         append_up_to(here);
         stop(source, *t);
@@ -61,10 +83,19 @@ void Intake::record(store::Source& source, wire::Words records) {
       pending += record.words().size();
       lookout.clear();
       orders.reset();
+      source.joins.reset();
       begin(source, record);
+    } else if (const auto* join = message.body_as_Join()) {
+      append_up_to(here);
+      pending += record.words().size();
+      source.unreported_loss += record.lost_before();
+      if (source.lead != Lead::another_sender) close(source);
+      source.joins = wire::text(join->exercise());
+      follow_exercise(source, lookout);
     } else if (const auto* end = message.body_as_End()) {
       append_up_to(here + record.words().size());
       close(source, !end->aborted().value_or(false));
+      source.joins.reset();
     } else {
       lookout.see(record);
     }
@@ -72,10 +103,15 @@ void Intake::record(store::Source& source, wire::Words records) {
   append_up_to(records.data() + records.size());
 }
 
-std::optional<store::Orders> Intake::start_orders(const store::Source& source) {
+std::optional<store::Orders> Intake::orders_for(const store::Source& source) {
   const auto station = store::find_station(write_.store(), source.station);
-  return station && !station->orders.next_exercise.empty() ? std::optional(station->orders)
-                                                           : std::nullopt;
+  return station && station->orders.chosen <= published_ ? std::optional(station->orders)
+                                                         : std::nullopt;
+}
+
+std::optional<store::Orders> Intake::start_orders(const store::Source& source) {
+  std::optional<store::Orders> orders = orders_for(source);
+  return orders && !orders->next_exercise.empty() ? orders : std::nullopt;
 }
 
 void Intake::start(store::Source& source, const store::Orders& orders, const Lookout& lookout,
@@ -89,7 +125,7 @@ void Intake::start(store::Source& source, const store::Orders& orders, const Loo
   flatbuffers::FlatBufferBuilder& b = marks.builder();
   const wire::Record begin = marks.add(fb::CreateBeginDirect(
       b, orders.next_exercise.c_str(), nullptr, nullptr, scenario.kind.c_str(),
-      wire::format_instant(wire::now()).data(), nullptr, scenario.duration_s, nullptr, nullptr, t));
+      wire::format_instant(published_).data(), nullptr, scenario.duration_s, nullptr, nullptr, t));
   open(source, begin.message(), Lead::staff);
   if (scenario.duration_s) source.end_s = t + *scenario.duration_s;
   append(source, lookout.standing(t));
@@ -116,16 +152,22 @@ void Intake::stop(store::Source& source, double t) {
 
 void Intake::append(store::Source& source, wire::Words records) {
   if (records.empty()) return;
+  if (source.lead == Lead::another_sender && source.recording)
+    return append_joined(source, records);
   if (!source.recording) {
     source.recording = store::open_recording(write_, nullptr, source.station, "");
     // Between runs this is as it should be, at a station where the operator has chosen a scenario.
     const auto station = store::find_station(write_.store(), source.station);
-    if (source.refusal.empty() && (!station || station->orders.scenario.empty())) {
+    if (source.refusal.empty() && !source.joins && (!station || station->orders.scenario.empty())) {
       refuse(source,
              "messages came outside any exercise, and were set aside. Send a begin first, or have "
              "the operator start a run. A PUB socket must wait for the hub to connect");
     }
   }
+  store_records(source, records);
+}
+
+void Intake::store_records(store::Source& source, wire::Words records) {
   wire::Records amended;
   if (source.unreported_loss > 0) {
     const wire::Record first(records.data());
@@ -136,7 +178,14 @@ void Intake::append(store::Source& source, wire::Words records) {
     amended.insert(amended.end(), rest.begin(), rest.end());
     records = amended;
   }
-  store::append_records(write_, *source.recording, records);
+  const std::int64_t bytes = store::append_records(write_, *source.recording, records, published_);
+  happenings_.stored = true;
+  if (source.lead == Lead::nobody || bytes <= options_.max_exercise_bytes) return;
+  close(source);
+  source.joins.reset();
+  refuse(source, fmt::format("the exercise passed the limit of {} MiB, and was closed as aborted. "
+                             "The rest is kept but not scored; send less often, or split it",
+                             options_.max_exercise_bytes >> 20));
 }
 
 void Intake::begin(store::Source& source, wire::Record record) {
@@ -158,11 +207,14 @@ void Intake::open(store::Source& source, const fb::Message& begin, Lead lead) {
   source.recording = store::open_recording(write_, &begin, source.station, rule_set());
   source.lead = lead;
   source.clock_s = source.begin_s = facts.clock_s().value_or(0);
-  store::note_exercise(write_, source.station, exercise);
-  lookouts_.hurry(source.station);
-  const store::Orders orders = store::find_station(write_.store(), source.station).value().orders;
-  if (!orders.trainee.empty() || !orders.scenario.empty()) {
-    store::supply_names(write_, *source.recording, orders.trainee, orders.scenario);
+  store::note_beginning(write_, *source.recording, published_);
+  memory_.lookouts.hurry(source.station);
+  // A run from before the operator's choice, delivered late, is not the one that was meant.
+  if (const std::optional<store::Orders> orders = orders_for(source)) {
+    store::note_exercise(write_, source.station, exercise);
+    if (!orders->trainee.empty() || !orders->scenario.empty()) {
+      store::supply_names(write_, *source.recording, orders->trainee, orders->scenario);
+    }
   }
   happenings_.news.push_back(fmt::format("{}: recording {}", source.station, exercise));
 }
@@ -174,7 +226,7 @@ void Intake::close(store::Source& source, bool completed) {
     }
     return;
   }
-  if (source.lead != Lead::nobody) {
+  if (leads(source)) {
     happenings_.news.push_back(fmt::format("{}: stopped recording", source.station));
   }
   if (const auto clash = store::end_recording(write_, source, completed)) refuse(source, *clash);
@@ -185,7 +237,7 @@ void Intake::suspend(const std::string& source_id) {
   const auto source = store::find_source(write_.store(), source_id);
   if (!source || !source->recording) return;
   store::suspend_recording(write_, *source->recording);
-  if (source->lead != Lead::nobody) {
+  if (leads(*source)) {
     report(fmt::format("{}: fell silent while recording; scoring what arrived", source->station));
   }
   happenings_.work_owed = true;
@@ -217,7 +269,7 @@ const std::string& Intake::rule_set() {
 }
 
 Happenings Intake::commit() {
-  lookouts_.save(write_);
+  memory_.lookouts.save(write_);
   write_.commit();
   return std::move(happenings_);
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "davit/hub/hub.hpp"
 #include "lookout.hpp"
 
 namespace davit::hub {
@@ -13,19 +14,34 @@ struct Happenings {
   std::vector<std::string> news;
   std::vector<std::string> troubles;
   bool work_owed = false;
+  bool stored = false;
+};
+
+/// What the hub keeps in mind from one transaction to the next.
+struct Memory {
+  Lookouts lookouts;
+  /// Since when each joined source has waited for its station's exercise to arrive.
+  std::map<std::string, wire::Instant> waiting;
 };
 
 /// One transaction of the hub: it sorts sources' records into recordings, at each begin and end
 /// and where the operator has ordered a start. The caller saves the sources that it passes in.
 class Intake {
  public:
-  Intake(store::Store& store, Lookouts& lookouts) : write_(store), lookouts_(lookouts) {}
+  Intake(store::Store& store, const Options& options, Memory& memory)
+      : write_(store), options_(options), memory_(memory) {}
+
+  /// Why a station cannot be taken on; empty if it can.
+  std::string objection_to(const std::string& station);
 
   /// Puts a source's station on the console before it has sent anything.
-  void greet(const store::Source& source) { lookouts_.hear(write_.store(), source, 0); }
+  void greet(const store::Source& source) { memory_.lookouts.hear(write_.store(), source, 0, {}); }
+
+  /// Whether these records join an exercise that may be on its way still, and should come again.
+  bool is_early(const store::Source& source, wire::Words records, wire::Instant published);
 
   /// `records` must have been verified.
-  void record(store::Source& source, wire::Words records);
+  void record(store::Source& source, wire::Words records, wire::Instant published);
 
   /// Keeps bytes that could not be read, and counts `messages` as lost.
   void reject(store::Source& source, const std::string& reason, wire::Bytes bytes,
@@ -44,9 +60,15 @@ class Intake {
 
  private:
   void append(store::Source& source, wire::Words records);
+  void store_records(store::Source& source, wire::Words records);
   void begin(store::Source& source, wire::Record record);
   void open(store::Source& source, const fb::Message& begin, store::Lead lead);
-  /// The orders for a source's station, if the operator has pressed start.
+  /// Points a joined source at the recording that its messages now belong in.
+  void follow_exercise(store::Source& source, const Lookout& lookout);
+  void append_joined(store::Source& source, wire::Words records);
+  /// The orders for a source's station, unless they were given after what is being recorded.
+  std::optional<store::Orders> orders_for(const store::Source& source);
+  /// The same, if the operator has pressed start.
   std::optional<store::Orders> start_orders(const store::Source& source);
   void start(store::Source& source, const store::Orders& orders, const Lookout& lookout, double t);
   void stop(store::Source& source, double t);
@@ -54,7 +76,10 @@ class Intake {
   const std::string& rule_set();
 
   store::Write write_;
-  Lookouts& lookouts_;
+  const Options& options_;
+  Memory& memory_;
+  /// When the records in hand were published.
+  wire::Instant published_;
   std::optional<std::string> rule_set_;
   Happenings happenings_;
 };

@@ -101,32 +101,45 @@ wire::Records Lookout::picture() const {
   return records;
 }
 
-Lookout& Lookouts::hear(store::Store& store, const store::Source& source, std::int64_t messages) {
-  const auto [entry, is_new] = posts_.try_emplace(source.station);
-  Post& post = entry->second;
-  if (is_new) {
+Lookout& Lookouts::hear(store::Store& store, const store::Source& source, std::int64_t messages,
+                        wire::Instant published) {
+  constexpr std::size_t max_watches = 8;
+  Post& post = posts_[source.station];
+  auto& watches = post.watches;
+  if (!watches.contains(source.id)) {
+    if (watches.size() >= max_watches) {
+      watches.erase(std::ranges::min_element(watches, {}, [&](const auto& entry) {
+        return std::pair(entry.first == post.shown, entry.second.published);
+      }));
+    }
     const store::Sighting before = store::last_sighting(store, source.station);
-    post.heard = before.heard;
+    if (!post.heard) post.heard = before.heard;
     // After the hub's restart, a simulator that was already sending will not declare itself again.
-    if (source.recording) {
-      for (const wire::Record record : wire::Each{before.picture}) post.lookout.see(record);
+    Lookout& lookout = watches[source.id].lookout;
+    if (source.recording && !source.joins) {
+      for (const wire::Record record : wire::Each{before.picture}) lookout.see(record);
     }
   }
+  Watch& watch = watches[source.id];
   if (messages > 0) {
-    if (!post.source.empty() && post.source != source.id) post.lookout.clear();
-    post.source = source.id;
+    watch.published = published;
     post.heard = wire::now();
+    if (!source.joins && (post.shown.empty() || published >= watches[post.shown].published))
+      post.shown = source.id;
   }
   post.messages += messages;
   post.has_news = has_news_ = true;
-  return post.lookout;
+  return watch.lookout;
 }
 
 bool Lookouts::are_due() const { return has_news_ && Clock::now() >= saved_ + 1s; }
 
 void Lookouts::save(store::Write& write) {
   const auto save_post = [&](const std::string& station, const Post& post) {
-    store::save_sighting(write, station, {post.heard, post.rate_hz, post.lookout.picture()});
+    store::save_sighting(write, station,
+                         {post.heard, post.rate_hz,
+                          post.shown.empty() ? store::last_sighting(write.store(), station).picture
+                                             : post.watches.at(post.shown).lookout.picture()});
   };
   for (const std::string& station : std::exchange(hurried_, {}))
     save_post(station, posts_.at(station));

@@ -54,8 +54,10 @@ class Lookout {
 /// Every station's lookout, and how lively the station is. It outlives transactions.
 class Lookouts {
  public:
-  /// Notes that a source has sent this many messages, and returns its station's lookout.
-  Lookout& hear(store::Store& store, const store::Source& source, std::int64_t messages);
+  /// Notes that a source has sent this many messages, and returns its own lookout. The console
+  /// shows the source that published last, not one that is catching up or has only joined.
+  Lookout& hear(store::Store& store, const store::Source& source, std::int64_t messages,
+                wire::Instant published);
 
   /// Whether there is something new, and a second has passed since the last save.
   bool are_due() const;
@@ -69,9 +71,15 @@ class Lookouts {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Post {
+  struct Watch {
     Lookout lookout;
-    std::string source;
+    wire::Instant published;
+  };
+
+  struct Post {
+    /// By source.
+    std::map<std::string, Watch> watches;
+    std::string shown;
     std::optional<wire::Instant> heard;
     std::int64_t messages = 0;
     double rate_hz = 0;

@@ -27,14 +27,25 @@ wire::Bytes decode(std::string_view payload) {
 
 }  // namespace
 
+void set_aside(Intake& intake, const std::string& station, std::span<const std::string> payloads,
+               const std::string& reason) {
+  for (const std::string& payload : payloads) {
+    store::keep_rejected(intake.write(), {}, station, reason, wire::bytes_of(payload));
+  }
+  intake.report(fmt::format("published messages were set aside: {}", reason));
+}
+
 void take_published(Intake& intake, const std::string& station,
                     std::span<const std::string> payloads) {
+  if (const std::string objection = intake.objection_to(station); !objection.empty()) {
+    return set_aside(intake, station, payloads, objection);
+  }
   const std::string id = std::string(pub_source_prefix) + station;
   store::Source source =
       store::find_source(intake.write().store(), id).value_or(store::Source{id, station});
   wire::Records records;
   const auto flush = [&] {
-    intake.record(source, records);
+    intake.record(source, records, wire::now());
     records.clear();
   };
 

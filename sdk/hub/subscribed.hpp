@@ -14,4 +14,8 @@ constexpr std::string_view pub_source_prefix = "pub:";
 void take_published(Intake& intake, const std::string& station,
                     std::span<const std::string> payloads);
 
+/// Keeps messages that cannot be taken, since nobody will send them again.
+void set_aside(Intake& intake, const std::string& station, std::span<const std::string> payloads,
+               const std::string& reason);
+
 }  // namespace davit::hub

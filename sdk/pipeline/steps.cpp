@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "davit/error.hpp"
+#include "davit/store/compaction.hpp"
 #include "davit/telemetry/screen.hpp"
 
 namespace davit::pipeline {
@@ -79,13 +80,15 @@ Save Steps::adapt(const std::string& id) {
   wire::Records records;
   try {
     records = read_recording(store_, exercise.recording);
+    // A fuller copy has just replaced the recording, and its own job is waiting.
+    if (records.empty()) return nothing();
+    screening = telemetry::screen(records, adapter->manifest.topics,
+                                  store::scenario_in(rule_set(exercise.scenario_set)).scene);
+  } catch (const store::Outage&) {
+    throw;
   } catch (const Error& error) {
     return fail(error.what());
   }
-  // A fuller copy has just replaced the recording, and its own job is waiting.
-  if (records.empty()) return nothing();
-  screening = telemetry::screen(records, adapter->manifest.topics,
-                                store::scenario_in(rule_set(exercise.scenario_set)).scene);
   std::ranges::copy(catalogue_.problems, std::back_inserter(screening.warnings));
 
   // Of two files with one name, the one added first counts.
@@ -162,9 +165,11 @@ Save Steps::judge(store::CohortId cohort, std::vector<std::string> members) {
 
 Save Steps::compact(store::RecordingId recording) {
   try {
-    return [recording, packed = store::pack(read_recording(store_, recording))](store::Write& w) {
-      store::replace_chunks(w, recording, packed);
+    return [plan = store::plan_compaction(store_, recording)](store::Write& write) {
+      store::compact(write, plan);
     };
+  } catch (const store::Outage&) {
+    throw;
   } catch (const Error& error) {
     failures_.push_back(fmt::format("recording {} is not compacted: {}", recording, error.what()));
     return nothing();

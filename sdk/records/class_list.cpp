@@ -1,3 +1,5 @@
+#include <strings.h>
+
 #include <set>
 
 #include "consignment.hpp"
@@ -8,8 +10,18 @@
 namespace davit::records {
 namespace {
 
+/// Spells a class as it was first spelt, so that "SPRING" and "Spring" are one.
+std::string spelling_of(std::string name, std::vector<std::string>& classes) {
+  if (name.size() > 1 && name.ends_with('.')) name.pop_back();
+  for (const std::string& known : classes) {
+    if (::strcasecmp(known.c_str(), name.c_str()) == 0) return known;
+  }
+  return classes.emplace_back(name);
+}
+
 std::map<std::string, store::Trainee> read_class(const table::Table& list, table::Column id,
                                                  const std::string& class_name,
+                                                 std::vector<std::string> classes,
                                                  std::vector<std::string>& notes) {
   const auto name = list.find({"name", "full name", "trainee name"});
   const auto first = list.find({"first name", "given name", "forename"});
@@ -32,8 +44,8 @@ std::map<std::string, store::Trainee> read_class(const table::Table& list, table
     };
     const std::string joined =
         cell(first) + (cell(first).empty() || cell(last).empty() ? "" : " ") + cell(last);
-    const store::Trainee trainee{list.id(row, id), cell(name, joined), cell(group, class_name),
-                                 cell(background)};
+    const store::Trainee trainee{list.id(row, id), cell(name, joined),
+                                 spelling_of(cell(group, class_name), classes), cell(background)};
     if (trainees.try_emplace(trainee.id, trainee).first->second != trainee) {
       list.refuse(row, id, "is listed twice, with different details. Keep one row");
     }
@@ -52,7 +64,8 @@ Enrolled import_class(store::Store& store, system::File file, const table::Optio
   const table::Table list(std::move(file), {id}, options);
   if (list.rows().empty()) throw Error("{}: has a header and no rows", list.name());
   Enrolled enrolled;
-  const auto trainees = read_class(list, list.column(id), class_name, enrolled.notes);
+  const auto trainees =
+      read_class(list, list.column(id), class_name, store::class_names(store), enrolled.notes);
 
   store::Write write(store);
   for (const auto& [trainee_id, trainee] : trainees) {

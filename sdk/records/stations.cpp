@@ -115,7 +115,7 @@ void start_run(Store& store, const std::string& station, const Choice& choice) {
   if (console.source) throw Error("{} is recording already; stop that run first", station);
   console.choose(choice);
   console.require_scenario_file();
-  console.station.orders.next_exercise = store::order_start(console.write, station);
+  console.station.orders.next_exercise = store::new_exercise_id(store, station);
   console.station.orders.first_task = {};
   console.commit();
 

@@ -5,48 +5,56 @@
 #include <cstring>
 #include <memory>
 
+#include "columns.hpp"
 #include "davit/error.hpp"
 #include "davit/telemetry/json.hpp"
 
 namespace davit::store {
 namespace {
 
-constexpr std::size_t chunk_words = (1 << 20) / 8;
 constexpr int zstd_level = 1;
 
-Chunk compress(wire::Words records) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
+std::span<std::uint8_t> scratch(std::size_t size) {
   thread_local std::vector<std::uint8_t> buffer;
-  buffer.resize(std::max(buffer.size(), ZSTD_compressBound(records.size_bytes())));
-  const std::size_t size = ZSTD_compressCCtx(context.get(), buffer.data(), buffer.size(),
-                                             records.data(), records.size_bytes(), zstd_level);
-  if (ZSTD_isError(size) != 0) throw Error("cannot compress: {}", ZSTD_getErrorName(size));
-  return {"zstd",
-          static_cast<std::int64_t>(records.size_bytes()),
-          static_cast<std::int64_t>(wire::checksum(records)),
-          {buffer.data(), buffer.data() + size}};
+  buffer.resize(std::max(buffer.size(), size));
+  return std::span(buffer).first(size);
 }
 
 bool decode(const Chunk& chunk, std::span<std::uint64_t> words) {
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                                   ZSTD_freeDCtx);
-  std::size_t size = 0;
-  if (chunk.encoding == "zstd") {
-    size = ZSTD_decompressDCtx(context.get(), words.data(), words.size_bytes(), chunk.data.data(),
-                               chunk.data.size());
+  if (chunk.encoding == "columns") {
+    const std::span<std::uint8_t> columns = scratch(columns_bound(words.size_bytes()));
+    const std::size_t size = ZSTD_decompressDCtx(context.get(), columns.data(), columns.size(),
+                                                 chunk.data.data(), chunk.data.size());
+    if (ZSTD_isError(size) != 0 || !from_columns(columns.first(size), words)) return false;
   } else if (chunk.encoding == "raw" && chunk.data.size() == words.size_bytes()) {
-    size = chunk.data.size();
-    std::memcpy(words.data(), chunk.data.data(), size);
+    std::memcpy(words.data(), chunk.data.data(), chunk.data.size());
+  } else {
+    return false;
   }
-  return size == words.size_bytes() &&
-         wire::checksum(words) == static_cast<std::uint64_t>(chunk.checksum);
+  return wire::checksum(words) == static_cast<std::uint64_t>(chunk.checksum);
 }
 
 }  // namespace
 
+Chunk compress(wire::Words records) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                                  ZSTD_freeCCtx);
+  const wire::Bytes columns = to_columns(records);
+  const std::span<std::uint8_t> buffer = scratch(ZSTD_compressBound(columns.size()));
+  const std::size_t size = ZSTD_compressCCtx(context.get(), buffer.data(), buffer.size(),
+                                             columns.data(), columns.size(), zstd_level);
+  if (ZSTD_isError(size) != 0) throw Error("cannot compress: {}", ZSTD_getErrorName(size));
+  return {"columns",
+          static_cast<std::int64_t>(records.size_bytes()),
+          static_cast<std::int64_t>(wire::checksum(records)),
+          {buffer.data(), buffer.data() + size}};
+}
+
 Tally tally(wire::Words records) {
   Tally sum;
+  sum.bytes = static_cast<std::int64_t>(records.size_bytes());
   for (const wire::Record record : wire::Each{records}) {
     ++sum.messages;
     sum.lost += record.lost_before();
@@ -64,7 +72,7 @@ Packed pack(wire::Words records) {
   packed.tally = tally(records);
   while (!records.empty()) {
     std::size_t size = 0;
-    while (size < records.size() && size < chunk_words) {
+    while (size < records.size() && size * 8 < chunk_bytes) {
       size += wire::Record(&records[size]).words().size();
     }
     packed.chunks.push_back(compress(records.first(size)));
@@ -78,7 +86,7 @@ wire::Records unpack(const Packed& packed) {
   wire::Records records;
   if (!packed.begin_json.empty()) wire::append(records, reader.read(packed.begin_json));
 
-  constexpr std::int64_t max_chunk_bytes = std::int64_t{1} << 30;
+  constexpr std::int64_t max_chunk_bytes = std::int64_t{1} << 28;
   const auto damaged = [] { return Error("its stored telemetry is damaged; restore a backup"); };
   std::size_t at = records.size();
   std::size_t total = at;

@@ -212,7 +212,8 @@ std::vector<std::string> warnings(Store& store, std::string_view exercise) {
 std::int64_t messages_set_aside(Store& store) {
   return store.sql().integer(R"(
       SELECT (SELECT ifnull(sum(messages), 0) FROM recording
-              WHERE (repeats IS NOT NULL OR begin_json IS NULL) AND NOT (open AND repeats NOTNULL))
+              WHERE (repeats IS NOT NULL OR begin_json IS NULL) AND NOT (open AND repeats NOTNULL)
+                AND NOT EXISTS (SELECT 1 FROM exercise WHERE id = joins))
            + (SELECT count(*) FROM rejected WHERE recording ISNULL))");
 }
 

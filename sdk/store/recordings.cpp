@@ -1,5 +1,7 @@
 #include "davit/store/recordings.hpp"
 
+#include <algorithm>
+
 #include "davit/error.hpp"
 #include "davit/store/jobs.hpp"
 #include "davit/store/trainees.hpp"
@@ -25,10 +27,28 @@ void insert_chunks(Write& write, RecordingId recording, const Packed& packed) {
   }
 }
 
-void count_arrivals(Write& write, RecordingId recording, Tally added) {
-  write.sql().run(
-      "UPDATE recording SET open = 1, messages = messages + ?, lost = lost + ? WHERE id = ?",
-      added.messages, added.lost, recording);
+std::int64_t count_arrivals(Write& write, RecordingId recording, Tally added,
+                            std::optional<wire::Instant> published = {}) {
+  Database& sql = write.sql();
+  sql.run(R"(
+      UPDATE recording SET open = 1, messages = messages + ?, lost = lost + ?, bytes = bytes + ?,
+        to_ms = ifnull(?, to_ms)
+      WHERE id = ?)",
+          added.messages, added.lost, added.bytes, milliseconds_of(published), recording);
+  return sql.integer("SELECT bytes FROM recording WHERE id = ?", recording);
+}
+
+Packed load_own(Store& store, RecordingId recording) {
+  Packed packed;
+  packed.begin_json =
+      store.sql()
+          .one(&Query::text, "SELECT begin_json FROM recording WHERE id = ?", recording)
+          .value_or("");
+  packed.chunks = store.sql().all(
+      read_chunk,
+      "SELECT encoding, size, checksum, data FROM chunk WHERE recording = ? ORDER BY position",
+      recording);
+  return packed;
 }
 
 /// Gives an exercise the trainee and the scenario that it lacks.
@@ -59,6 +79,13 @@ std::optional<std::string> settle_repeat(Write& write, RecordingId newcomer,
       delete_recording(write, newcomer);
       break;
     case telemetry::Likeness::fuller:
+      // What further sources sent may lie inside the partial copy, if that was imported.
+      if (const wire::Records own = unpack(load_own(store, held));
+          !telemetry::joined_part(own).empty()) {
+        const RecordingId kept = open_joined(write, "", exercise);
+        append_records(write, kept, telemetry::joined_part(own));
+        suspend_recording(write, kept);
+      }
       write.sql().run("UPDATE exercise SET recording = ? WHERE id = ?", newcomer, exercise);
       write.sql().run("UPDATE recording SET repeats = NULL WHERE id = ?", newcomer);
       delete_recording(write, held);
@@ -73,6 +100,13 @@ std::optional<std::string> settle_repeat(Write& write, RecordingId newcomer,
 }
 
 }  // namespace
+
+Chunk read_chunk(Query& row) {
+  Chunk chunk{row.text(), row.integer(), row.integer(), {}};
+  const wire::Bytes data = row.bytes();
+  chunk.data.assign(data.begin(), data.end());
+  return chunk;
+}
 
 std::string describe_clash(std::string_view exercise, const telemetry::Comparison& comparison) {
   return fmt::format(
@@ -119,10 +153,27 @@ void supply_names(Write& write, RecordingId recording, const std::string& traine
   take_names(write, *begin.body_as_Begin());
 }
 
-void append_records(Write& write, RecordingId recording, wire::Words records) {
+RecordingId open_joined(Write& write, std::string_view station, std::string_view exercise) {
+  return write.sql().integer("INSERT INTO recording (station, joins) VALUES (?, ?) RETURNING id",
+                             or_null(station), exercise);
+}
+
+void note_beginning(Write& write, RecordingId recording, wire::Instant published) {
+  write.sql().run("UPDATE recording SET from_ms = ?1, to_ms = ?1 WHERE id = ?2",
+                  milliseconds_of(published), recording);
+}
+
+std::int64_t append_records(Write& write, RecordingId recording, wire::Words records,
+                            std::optional<wire::Instant> published) {
+  // This much compresses well as it is, and that costs less than writing it raw.
+  if (records.size_bytes() >= chunk_bytes / 8) {
+    const Packed packed = pack(records);
+    insert_chunks(write, recording, packed);
+    return count_arrivals(write, recording, packed.tally, published);
+  }
   insert_chunk(write, recording, "raw", static_cast<std::int64_t>(records.size_bytes()),
                static_cast<std::int64_t>(wire::checksum(records)), wire::bytes_of(records));
-  count_arrivals(write, recording, tally(records));
+  return count_arrivals(write, recording, tally(records), published);
 }
 
 void suspend_recording(Write& write, RecordingId recording) {
@@ -164,36 +215,34 @@ std::string exercise_of(Store& store, RecordingId recording) {
       .value_or("");
 }
 
-Packed load_recording(Store& store, RecordingId recording) {
-  const auto read_head = [](Query& row) {
-    return Packed{row.text(), {}, {row.integer(), row.integer()}};
-  };
-  const auto read_chunk = [](Query& row) {
-    Chunk chunk{row.text(), row.integer(), row.integer(), {}};
-    const wire::Bytes data = row.bytes();
-    chunk.data.assign(data.begin(), data.end());
-    return chunk;
-  };
-  Packed packed = store.sql()
-                      .one(read_head, R"(SELECT begin_json, messages - (begin_json NOTNULL), lost
-                                         FROM recording WHERE id = ?)",
-                           recording)
-                      .value_or(Packed{});
-  packed.chunks = store.sql().all(
-      read_chunk,
-      "SELECT encoding, size, checksum, data FROM chunk WHERE recording = ? ORDER BY position",
-      recording);
-  return packed;
+std::string joined_exercise(Store& store, RecordingId recording) {
+  return store.sql()
+      .one(&Query::text, "SELECT joins FROM recording WHERE id = ?", recording)
+      .value_or("");
 }
 
-void replace_chunks(Write& write, RecordingId recording, const Packed& packed) {
-  if (write.sql().integer(
-          "SELECT 1 FROM recording WHERE id = ? AND messages - (begin_json NOTNULL) = ?", recording,
-          packed.tally.messages) == 0) {
-    return;
+std::string exercise_at(Store& store, std::string_view station, wire::Instant when, bool is_now) {
+  // A batch gathers its messages for about this long before it is sealed.
+  constexpr std::int64_t batch_ms = 50;
+  return store.sql()
+      .one(&Query::text, R"(
+      SELECT e.id FROM (SELECT * FROM recording WHERE station = ?1 AND from_ms <= ?2 + ?3
+                        ORDER BY from_ms DESC, id DESC LIMIT 1) r
+      JOIN exercise e ON e.recording = r.id WHERE ?2 <= to_ms + ?3 OR (open AND ?4))",
+           station, milliseconds_of(when), batch_ms, is_now)
+      .value_or("");
+}
+
+Packed load_recording(Store& store, RecordingId recording) {
+  Packed packed = load_own(store, recording);
+  for (const RecordingId joined : store.sql().all(&Query::integer, R"(
+      SELECT r.id FROM exercise e JOIN recording r ON r.joins = e.id
+      WHERE e.recording = ? ORDER BY r.id)",
+                                                  recording)) {
+    Packed further = load_own(store, joined);
+    std::ranges::move(further.chunks, std::back_inserter(packed.chunks));
   }
-  write.sql().run("DELETE FROM chunk WHERE recording = ?", recording);
-  insert_chunks(write, recording, packed);
+  return packed;
 }
 
 void keep_rejected(Write& write, std::optional<RecordingId> recording, std::string_view station,

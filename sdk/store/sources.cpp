@@ -18,7 +18,8 @@ Source read_source(Query& row) {
           *row.real(),
           row.real(),
           row.text(),
-          row.integer() != 0};
+          row.integer() != 0,
+          row.maybe_text()};
 }
 
 }  // namespace
@@ -30,13 +31,14 @@ std::optional<Source> find_source(Store& store, std::string_view id) {
 std::optional<Source> recording_source(Store& store, std::string_view station) {
   return store.sql().one(read_source, R"(
       SELECT s.* FROM source s CROSS JOIN recording r ON r.id = s.recording
-      WHERE s.station = ? AND lead != 0 AND r.open ORDER BY r.id DESC LIMIT 1)",
+      WHERE s.station = ? AND lead IN (1, 2) AND r.open ORDER BY r.id DESC LIMIT 1)",
                          station);
 }
 
 bool is_astray(Store& store, std::string_view station) {
   return store.sql().integer(
-             "SELECT 1 FROM source WHERE station = ? AND lead = 0 AND recording NOTNULL LIMIT 1",
+             "SELECT 1 FROM source WHERE station = ? AND lead = 0 AND joins ISNULL AND recording "
+             "NOTNULL LIMIT 1",
              station) != 0;
 }
 
@@ -50,10 +52,10 @@ void save_source(Write& write, const Source& source) {
   // A recording may have been replaced by a fuller copy since the source was read.
   write.sql().run(
       "REPLACE INTO source VALUES (?, ?, ?, ?, (SELECT id FROM recording WHERE id = ?), ?, ?, ?, "
-      "?, ?, ?, ?)",
+      "?, ?, ?, ?, ?)",
       source.id, source.station, source.next_seq, source.unreported_loss, source.recording,
       source.refusal, static_cast<int>(source.lead), source.clock_s, source.begin_s, source.end_s,
-      or_null(source.task), source.paused);
+      or_null(source.task), source.paused, source.joins);
 }
 
 void forget_source(Write& write, std::string_view id) {

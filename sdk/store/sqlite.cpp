@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include "davit/error.hpp"
+#include "davit/store/store.hpp"
 
 namespace davit::store {
 
@@ -44,6 +44,10 @@ std::optional<std::int64_t> Query::maybe_integer() {
   return skip_null() ? std::nullopt : std::optional(integer());
 }
 
+std::optional<std::string> Query::maybe_text() {
+  return skip_null() ? std::nullopt : std::optional(text());
+}
+
 // A null pointer would bind NULL, so an empty value points at a literal.
 void Query::bind(std::string_view text) {
   database_.check(sqlite3_bind_text64(statement_, ++parameter_, text.empty() ? "" : text.data(),
@@ -77,7 +81,13 @@ Database::Database(const std::filesystem::path& path) : path_(path) {
 }
 
 void Database::check(int status) const {
-  if (status != SQLITE_OK) throw Error("{}: {}", path_, sqlite3_errmsg(connection_.get()));
+  if (status == SQLITE_OK) return;
+  const char* cause = sqlite3_errmsg(connection_.get());
+  for (const int outage :
+       {SQLITE_FULL, SQLITE_IOERR, SQLITE_BUSY, SQLITE_NOMEM, SQLITE_READONLY, SQLITE_CANTOPEN}) {
+    if (status == outage) throw Outage("{}: {}", path_, cause);
+  }
+  throw Error("{}: {}", path_, cause);
 }
 
 void Database::script(const char* sql) {

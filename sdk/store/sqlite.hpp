@@ -11,7 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "davit/wire/records.hpp"
+#include "davit/store/chunks.hpp"
+#include "davit/wire/instant.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -23,6 +24,10 @@ class Database;
 /// Binds as NULL if empty.
 inline std::optional<std::string_view> or_null(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional(text);
+}
+
+inline std::optional<std::int64_t> milliseconds_of(std::optional<wire::Instant> instant) {
+  return instant ? std::optional(instant->time_since_epoch().count()) : std::nullopt;
 }
 
 /// A statement being run. Each getter reads the next column of the current row, so they can stand
@@ -44,6 +49,7 @@ class Query {
   wire::Bytes bytes();
   std::optional<double> real();
   std::optional<std::int64_t> maybe_integer();
+  std::optional<std::string> maybe_text();
 
   void bind(std::string_view text);
   void bind(wire::Bytes bytes);
@@ -69,6 +75,9 @@ class Query {
   int column_ = 0;
 };
 
+/// From the columns encoding, size, checksum and data.
+Chunk read_chunk(Query& row);
+
 /// One connection, for one thread at a time. `sql` is always a literal: statements are cached by
 /// its address.
 class Database {
@@ -80,11 +89,17 @@ class Database {
   /// Rolls back if a transaction is open.
   void abandon() noexcept;
 
+  /// Visits rows for as long as `visit` returns true.
   template <class Visit, class... Args>
-  void each(Visit visit, const char* sql, const Args&... args) {
+  void each_while(Visit visit, const char* sql, const Args&... args) {
     Query query(*this, prepare(sql));
     (query.bind(args), ...);
-    while (query.step()) visit(query);
+    while (query.step() && visit(query)) continue;
+  }
+
+  template <class Visit, class... Args>
+  void each(Visit visit, const char* sql, const Args&... args) {
+    each_while([&](Query& row) { return visit(row), true; }, sql, args...);
   }
 
   template <class... Args>

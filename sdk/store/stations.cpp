@@ -11,7 +11,13 @@ namespace davit::store {
 namespace {
 
 Station read_station(Query& row) {
-  return {row.text(), {row.text(), row.text(), row.text(), {row.text(), row.text()}}, row.text()};
+  return {row.text(),
+          {row.text(),
+           row.text(),
+           row.text(),
+           {row.text(), row.text()},
+           wire::Instant(std::chrono::milliseconds(row.integer()))},
+          row.text()};
 }
 
 Sighting read_sighting(Query& row) {
@@ -31,9 +37,9 @@ void meet_station(Write& write, std::string_view name) {
 
 }  // namespace
 
-#define DAVIT_SELECT_STATIONS                                                                    \
-  "SELECT name, trainee, scenario, next_exercise, first_task, first_target, last_exercise FROM " \
-  "station "
+#define DAVIT_SELECT_STATIONS                                                            \
+  "SELECT name, trainee, scenario, next_exercise, first_task, first_target, chosen_ms, " \
+  "last_exercise FROM station "
 
 std::optional<Station> find_station(Store& store, std::string_view name) {
   return store.sql().one(read_station, DAVIT_SELECT_STATIONS "WHERE name = ?", name);
@@ -41,6 +47,10 @@ std::optional<Station> find_station(Store& store, std::string_view name) {
 
 std::vector<Station> all_stations(Store& store) {
   return store.sql().all(read_station, DAVIT_SELECT_STATIONS "ORDER BY name");
+}
+
+std::int64_t count_stations(Store& store) {
+  return store.sql().integer("SELECT count(*) FROM station");
 }
 
 Sighting last_sighting(Store& store, std::string_view station) {
@@ -52,18 +62,20 @@ Sighting last_sighting(Store& store, std::string_view station) {
 void save_orders(Write& write, std::string_view station, const Orders& orders) {
   meet_station(write, station);
   write.sql().run(R"(
-      UPDATE station SET trainee = ?, scenario = ?, next_exercise = ?, first_task = ?, first_target = ?
-      WHERE name = ?)",
+      UPDATE station SET trainee = ?, scenario = ?, next_exercise = ?, first_task = ?, first_target = ?,
+        chosen_ms = iif((trainee, scenario, next_exercise) IS (?1, ?2, ?3), chosen_ms, ?6)
+      WHERE name = ?7)",
                   or_null(orders.trainee), or_null(orders.scenario), or_null(orders.next_exercise),
-                  or_null(orders.first_task.task), or_null(orders.first_task.target), station);
+                  or_null(orders.first_task.task), or_null(orders.first_task.target),
+                  milliseconds_of(wire::now()), station);
 }
 
 void save_sighting(Write& write, std::string_view station, const Sighting& sighting) {
   meet_station(write, station);
-  std::optional<std::int64_t> heard_ms;
-  if (sighting.heard) heard_ms = sighting.heard->time_since_epoch().count();
+
   write.sql().run("UPDATE station SET heard_ms = ?, rate_hz = ?, picture = ? WHERE name = ?",
-                  heard_ms, sighting.rate_hz, wire::bytes_of(sighting.picture), station);
+                  milliseconds_of(sighting.heard), sighting.rate_hz,
+                  wire::bytes_of(sighting.picture), station);
 }
 
 void note_exercise(Write& write, std::string_view station, std::string_view exercise) {
@@ -74,15 +86,18 @@ void note_exercise(Write& write, std::string_view station, std::string_view exer
                   exercise, station);
 }
 
-std::string order_start(Write& write, std::string_view station) {
+std::string new_exercise_id(Store& store, std::string_view station) {
   std::string when(wire::format_instant(wire::now()).data(), 19);
   std::erase(when, ':');
   const std::string stem = fmt::format("{:.100}_{}", station, when);
   std::string id = stem;
-  for (int n = 2; recording_of(write.store(), id); ++n) id = fmt::format("{}_{}", stem, n);
-  write.sql().run("UPDATE station SET next_exercise = ? WHERE name = ? AND scenario NOTNULL", id,
-                  station);
+  for (int n = 2; recording_of(store, id); ++n) id = fmt::format("{}_{}", stem, n);
   return id;
+}
+
+void order_start(Write& write, std::string_view station) {
+  write.sql().run("UPDATE station SET next_exercise = ? WHERE name = ? AND scenario NOTNULL",
+                  new_exercise_id(write.store(), station), station);
 }
 
 void forget_station(Write& write, std::string_view name) {

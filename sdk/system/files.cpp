@@ -13,6 +13,7 @@
 namespace davit::system {
 
 namespace fs = std::filesystem;
+using Note = std::array<char, 512>;
 
 std::string last_cause() { return std::generic_category().message(errno); }
 
@@ -76,6 +77,18 @@ bool LockFile::is_held() {
   if (::flock(file_.number(), LOCK_SH | LOCK_NB) != 0) return true;
   unlock();
   return false;
+}
+
+void LockFile::leave_note(std::string_view text) {
+  Note padded{};
+  text.copy(padded.data(), padded.size() - 1);
+  // A note is a courtesy, and the log has the same words.
+  [[maybe_unused]] const auto written = ::pwrite(file_.number(), padded.data(), padded.size(), 0);
+}
+
+std::string LockFile::note() const {
+  Note padded{};
+  return ::pread(file_.number(), padded.data(), padded.size() - 1, 0) > 0 ? padded.data() : "";
 }
 
 ScratchFolder::ScratchFolder() {

@@ -124,7 +124,8 @@ Table::Table(system::File file, std::initializer_list<Names> required, Options o
   while (sound && !rest.empty()) {
     const std::string_view next = take_line(rest);
     ++line;
-    if (splitter.in_row() || !next.starts_with("# ")) sound = splitter.feed(next, line);
+    const bool is_comment = next.starts_with("# ") || next.starts_with("```");
+    if (splitter.in_row() || !is_comment) sound = splitter.feed(next, line);
   }
   if (!sound || !splitter.finish()) {
     throw Error(R"({}:{}: a quote is out of place or never closed. Put the cell in quotes, and )"

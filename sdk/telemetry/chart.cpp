@@ -175,6 +175,7 @@ void Chart::add_controls(const Scene& scene) {
     add_series(name, samples, tolerance);
   };
   add("throttle", &fb::Controls::throttle, 0.02);
+  add("shaft_rpm", &fb::Controls::shaft_rpm, 1);
   add("rudder_deg", &fb::Controls::rudder_deg, 0.5);
   add("bow_thruster", &fb::Controls::bow_thruster, 0.02);
   add("stern_thruster", &fb::Controls::stern_thruster, 0.02);

@@ -61,10 +61,25 @@ std::string first_difference(wire::Words held, wire::Words newcomer) {
 
 }  // namespace
 
+wire::Words joined_part(wire::Words records) {
+  for (const wire::Record record : wire::Each{records}) {
+    if (record.message().body_type() == fb::Body::Join)
+      return records.subspan(record.words().data() - records.data());
+  }
+  return records.last(0);
+}
+
 Comparison compare(wire::Words held, wire::Words newcomer) {
-  if (is_part_of(newcomer, held)) return {Likeness::repeat, {}};
-  if (is_part_of(held, newcomer)) return {Likeness::fuller, {}};
+  const wire::Words held_rest = joined_part(held);
+  const wire::Words new_rest = joined_part(newcomer);
+  const wire::Words held_own = held.first(held.size() - held_rest.size());
+  const wire::Words new_own = newcomer.first(newcomer.size() - new_rest.size());
+  if (is_part_of(new_own, held_own) && is_part_of(new_rest, held_rest))
+    return {Likeness::repeat, {}};
+  if (is_part_of(held_own, new_own)) return {Likeness::fuller, {}};
   return {Likeness::clash, first_difference(held, newcomer)};
 }
+
+bool repeats(wire::Words held, wire::Words newcomer) { return is_part_of(newcomer, held); }
 
 }  // namespace davit::telemetry

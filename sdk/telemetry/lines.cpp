@@ -1,11 +1,13 @@
 #include "davit/telemetry/lines.hpp"
 
 #include <limits>
+#include <unordered_set>
 #include <utility>
 
 #include "davit/error.hpp"
 #include "davit/system/files.hpp"
 #include "davit/telemetry/json.hpp"
+#include "davit/wire/check.hpp"
 
 namespace davit::telemetry {
 namespace {
@@ -16,12 +18,19 @@ constexpr std::size_t max_line_bytes = 1 << 20;
 struct Draft {
   wire::Records records;
   bool ended = false;
+  bool has_joined = false;
   std::uint64_t next_seq = 0;
+  std::unordered_set<std::string> entities;
 
   void add(wire::Bytes bytes, const fb::Message& message) {
     const bool begins = message.body_type() == fb::Body::Begin;
     if (records.empty() && !begins) throw Error("an exercise must start with a begin message");
-    if (ended) throw Error("this comes after the exercise's end; only a new begin may");
+    if (ended && message.body_type() != fb::Body::Join) {
+      throw Error("this comes after the exercise's end; only a join or a new begin may");
+    }
+    if (const auto* entity = message.body_as_Entity()) entities.emplace(wire::text(entity->id()));
+    if (entities.size() > max_entities)
+      throw Error("the exercise has more than the limit of {} entities", max_entities);
     if (records.size() * 8 > max_exercise_bytes) {
       throw Error("the exercise is larger than the limit of {} GiB", max_exercise_bytes >> 30);
     }
@@ -33,13 +42,14 @@ struct Draft {
     wire::append(records, bytes, static_cast<std::uint32_t>(lost));
     next_seq = seq + 1;
     ended = message.body_type() == fb::Body::End;
+    has_joined = has_joined || message.body_type() == fb::Body::Join;
   }
 };
 
 }  // namespace
 
 void read_exercises(const std::filesystem::path& path,
-                    const std::function<void(wire::Records)>& take) {
+                    const std::function<void(wire::Records)>& take, Ranges ranges) {
   std::ifstream file = system::open_file(path);
   std::string buffer(max_line_bytes, '\0');
   JsonReader reader;
@@ -53,7 +63,10 @@ void read_exercises(const std::filesystem::path& path,
     try {
       const wire::Bytes bytes = reader.read(line);
       const fb::Message& message = *fb::GetMessage(bytes.data());
-      require_valid(message);
+      // A joined source's times are filled in by the hub, which may have had no clock to read.
+      const bool is_excused = ranges == Ranges::unchecked ||
+                              (draft.has_joined && wire::time_of(message) == wire::now_s);
+      if (!is_excused || message.body_type() == fb::Body::Begin) require_valid(message);
       if (message.body_type() == fb::Body::Begin) finished = std::exchange(draft, {}).records;
       draft.add(bytes, message);
     } catch (const Error& error) {

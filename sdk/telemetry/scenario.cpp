@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <cmath>
+#include <map>
 #include <unordered_map>
 
 #include "davit/settings.hpp"
@@ -28,6 +29,15 @@ std::vector<Settings> list_at(const Settings& file, std::string_view key) {
   return file.has(key) ? file.tables(key) : std::vector<Settings>();
 }
 
+/// A ship that comes by NMEA is known by its MMSI or its number on the radar.
+std::string id_in(const Settings& table, std::string_view otherwise) {
+  if (table.has("mmsi") && table.has("ttm"))
+    table.refuse("ttm", "cannot stand beside `mmsi`; keep one");
+  if (table.has("mmsi")) return ais_id(std::lround(table.number("mmsi", 0, 999'999'999)));
+  if (table.has("ttm")) return radar_id(std::lround(table.number("ttm", 0, 9999)));
+  return name_at(table, otherwise);
+}
+
 fb::Role role_of(const Settings& entity) {
   const std::string given = entity.text("role");
   const auto& roles = fb::EnumValuesRole();
@@ -48,8 +58,8 @@ std::pair<std::optional<double>, std::optional<double>> both(const Settings& tab
 }
 
 void add_entity(const Settings& given, const std::string& id, wire::Transcript& scene) {
-  given.allow_only({"id", "role", "length_m", "beam_m", "outline", "north_m", "east_m", "lat_deg",
-                    "lon_deg", "heading_deg"});
+  given.allow_only({"id", "mmsi", "ttm", "role", "length_m", "beam_m", "outline", "north_m",
+                    "east_m", "lat_deg", "lon_deg", "heading_deg"});
   const auto require_sound = [&](wire::Record added) {
     if (const auto fault = wire::check(added.message())) given.refuse(fault->field, fault->problem);
   };
@@ -95,28 +105,49 @@ struct Said {
 
 }  // namespace
 
-Scenario read_scenario(std::string_view file_name, std::string_view toml) {
-  const Settings file(file_name, toml);
-  file.allow_only({"name", "kind", "duration_s", "rubric", "wind", "entity", "task"});
-  Scenario scenario{file.has("name") ? name_at(file, "name") : "",
-                    name_at(file, "kind"),
-                    maybe(file, "duration_s", 1, wire::max_time_s),
-                    file.has("rubric") ? name_at(file, "rubric") : "",
-                    {},
-                    {}};
+std::string ais_id(long mmsi) { return fmt::format("{:09}", mmsi); }
+std::string radar_id(long number) { return fmt::format("ttm-{}", number); }
+
+Scenario read_scene(const Settings& file) {
+  Scenario scenario;
   wire::Transcript scene;
-  std::set<std::string> ids;
+  // For each name that the file uses, the id in the telemetry.
+  std::map<std::string, std::string> ids;
   for (const Settings& entity : list_at(file, "entity")) {
-    const std::string id = name_at(entity, "id");
-    if (!ids.insert(id).second) entity.refuse("id", "is that of an earlier entity");
+    const std::string id = id_in(entity, "id");
+    const std::string name = entity.has("id") ? name_at(entity, "id") : id;
+    if (ids.contains(name) || ids.contains(id)) {
+      entity.refuse(entity.has("id")     ? "id"
+                    : entity.has("mmsi") ? "mmsi"
+                                         : "ttm",
+                    "is that of an earlier entity");
+    }
+    ids[name] = ids[id] = id;
     add_entity(entity, id, scene);
   }
   if (file.has("wind")) add_wind(file.table("wind"), scene);
-  for (const Settings& task : list_at(file, "task")) {
-    task.allow_only({"task", "target"});
-    scenario.tasks.push_back({name_at(task, "task"), name_at(task, "target")});
+  for (const Settings& given : list_at(file, "task")) {
+    given.allow_only({"task", "target", "mmsi", "ttm", "at_s"});
+    const std::string name = id_in(given, "target");
+    const auto& [task, target] =
+        scenario.tasks.emplace_back(name_at(given, "task"), ids.contains(name) ? ids[name] : name);
+    if (const auto t = maybe(given, "at_s", 0, wire::max_time_s)) {
+      scene.add(fb::CreateTaskDirect(scene.builder(), *t, task.c_str(), target.c_str()));
+    }
   }
   scenario.scene = scene.records();
+  return scenario;
+}
+
+Scenario read_scenario(std::string_view file_name, std::string_view toml) {
+  const Settings file(file_name, toml);
+  file.allow_only({"name", "kind", "duration_s", "rubric", "wind", "entity", "task"});
+  const std::string kind = name_at(file, "kind");
+  Scenario scenario = read_scene(file);
+  scenario.kind = kind;
+  if (file.has("name")) scenario.name = name_at(file, "name");
+  if (file.has("rubric")) scenario.rubric = name_at(file, "rubric");
+  scenario.duration_s = maybe(file, "duration_s", 1, wire::max_time_s);
   return scenario;
 }
 
@@ -124,6 +155,7 @@ void supply(wire::Records& exercise, wire::Words scene) {
   if (scene.empty()) return;
   std::unordered_map<std::string_view, Said> said;
   bool wind_was_sent = false;
+  bool task_was_set = false;
   for (const wire::Record record : wire::Each{exercise}) {
     const fb::Message& message = record.message();
     if (const auto* state = message.body_as_State()) {
@@ -133,13 +165,18 @@ void supply(wire::Records& exercise, wire::Words scene) {
     } else if (const auto* weather = message.body_as_Environment()) {
       wind_was_sent = wind_was_sent || weather->wind_from_deg() || weather->wind_mps();
     }
+    task_was_set = task_was_set || message.body_type() == fb::Body::Task;
   }
   const auto is_lacking = [&](const fb::Message& message) {
     if (const auto* state = message.body_as_State()) return !said[wire::text(state->id())].position;
     const auto* entity = message.body_as_Entity();
-    if (entity == nullptr) return !wind_was_sent;
+    if (entity == nullptr)
+      return message.body_type() == fb::Body::Task ? !task_was_set : !wind_was_sent;
     const fb::Entity* own = said[wire::text(entity->id())].entity;
-    return own == nullptr || (!has_shape(*own) && has_shape(*entity));
+    if (own == nullptr) return true;
+    // A feed can only say that a contact is some vessel or other.
+    const bool is_vague = own->role() == fb::Role::vessel || own->role() == fb::Role::other;
+    return !has_shape(*own) && (has_shape(*entity) || is_vague);
   };
   wire::Records added;
   for (const wire::Record record : wire::Each{scene}) {

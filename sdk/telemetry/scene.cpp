@@ -92,8 +92,9 @@ Scene build_scene(std::span<const fb::Message* const> messages) {
                                  : Point(*state->north_m(), *state->east_m());
     std::optional<Point> velocity;
     if (state->north_mps()) velocity = Point(*state->north_mps(), *state->east_mps());
-    scene.entities[index.at(wire::text(state->id()))].track.add(
-        *state->t(), {position, state->heading_deg()}, velocity);
+    Track& track = scene.entities[index.at(wire::text(state->id()))].track;
+    track.add(*state->t(), {position, state->heading_deg()}, velocity);
+    if (const auto step_m = state->resolution_m()) track.admit_resolution(*step_m);
   }
   return scene;
 }

@@ -9,8 +9,12 @@
 #include <map>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
+#include "davit/error.hpp"
+#include "davit/telemetry/compare.hpp"
 #include "davit/telemetry/json.hpp"
+#include "davit/telemetry/limits.hpp"
 #include "davit/telemetry/scenario.hpp"
 #include "davit/wire/check.hpp"
 #include "davit/wire/instant.hpp"
@@ -98,16 +102,54 @@ void count_from_begin(wire::Records& exercise) {
   for (const wire::Record record : wire::Each{exercise}) {
     const std::optional<double> t = wire::time_of(record.message());
     // To the microsecond, so that 1000.3 less 1000 is 0.3.
-    if (t) wire::set_time(wire::edit(exercise, record), std::round((*t - clock_s) * 1e6) / 1e6);
+    if (t && *t != wire::now_s)
+      wire::set_time(wire::edit(exercise, record), std::round((*t - clock_s) * 1e6) / 1e6);
   }
 }
 
-void apply_rewinds(std::span<Entry> entries) {
+/// `announced` are the simulator's rewinds, in order of time, for a further source that follows
+/// its clock back without saying so.
+void apply_rewinds(std::span<Entry> entries, std::span<const double> announced = {}) {
+  constexpr double jitter_s = 0.5;
   double horizon = wire::max_time_s;
+  double later_s = horizon;
   for (Entry& entry : std::views::reverse(entries)) {
     if (!entry.kept || entry.type == fb::Body::Entity) continue;
     if (entry.type == fb::Body::Rewind) horizon = std::min(horizon, entry.t);
+    if (entry.t > later_s + jitter_s) {
+      const auto after = std::ranges::upper_bound(announced, later_s + jitter_s);
+      if (after != announced.begin()) horizon = std::min(horizon, *(after - 1));
+    }
+    later_s = entry.t;
     entry.kept = entry.t <= horizon;
+  }
+}
+
+wire::Words words_of(std::span<const Entry> entries) {
+  const wire::Words last = entries.back().record.words();
+  return {entries.front().record.words().data(), last.data() + last.size()};
+}
+
+/// `joined` starts with a join, and has one before each further source's messages.
+void screen_joined(std::span<Entry> joined, std::span<const Entry> own) {
+  std::vector<double> rewinds;
+  for (const Entry& entry : joined.empty() ? own.first(0) : own) {
+    if (entry.type == fb::Body::Rewind) rewinds.push_back(entry.t);
+  }
+  std::ranges::sort(rewinds);
+  constexpr std::size_t max_compared = 64;
+  std::vector<wire::Words> earlier;
+  for (auto first = joined.begin(); first != joined.end();) {
+    const auto last = std::ranges::find(first + 1, joined.end(), fb::Body::Join, &Entry::type);
+    const std::span source(std::exchange(first, last), last);
+    const bool is_repeat = std::ranges::any_of(
+        earlier, [&](wire::Words held) { return repeats(held, words_of(source)); });
+    if (earlier.size() < max_compared) earlier.push_back(words_of(source));
+    for (Entry& entry : source) {
+      if (is_repeat || entry.type == fb::Body::Join || entry.type == fb::Body::End)
+        entry.kept = false;
+    }
+    apply_rewinds(source, rewinds);
   }
 }
 
@@ -155,6 +197,8 @@ void screen_states(std::vector<Entry>& entries, Complaints& complaints) {
       in_degrees += state->lat_deg() ? 1 : 0;
     }
   }
+  if (tracks.size() > max_entities)
+    throw Error("it has more than the limit of {} entities", max_entities);
   for (Entry& entry : entries) {
     if (!entry.kept || entry.type != fb::Body::State) continue;
     const fb::State& state = *entry.record.message().body_as_State();
@@ -236,16 +280,23 @@ Screening screen(wire::Records& exercise, const std::vector<std::string>& topics
 
   Complaints complaints;
   std::vector<Entry> entries = sift(exercise, complaints);
-  const std::span recorded(entries.begin(),
-                           std::ranges::partition_point(entries, [&](const Entry& entry) {
-                             return entry.record.words().data() < exercise.data() + recorded_words;
-                           }));
-  apply_rewinds(recorded);
+  const auto supplied = std::ranges::partition_point(entries, [&](const Entry& entry) {
+    return entry.record.words().data() < exercise.data() + recorded_words;
+  });
+  const auto joined = std::ranges::find(entries.begin(), supplied, fb::Body::Join, &Entry::type);
+  const std::span own(entries.begin(), joined);
+  apply_rewinds(own);
+  screen_joined({joined, supplied}, own);
   screen_states(entries, complaints);
-  note_disorder(recorded, complaints);
+  note_disorder(own, complaints);
 
-  Screening found{complaints.warnings(), find_bookmarks(recorded)};
-  const Ending ending = find_ending(recorded, found.warnings);
+  Screening found{complaints.warnings(), {}};
+  const Ending ending = find_ending(own, found.warnings);
+  // Only the exercise's own source says how long it lasted.
+  for (Entry& entry : std::span(joined, entries.end())) {
+    if (entry.type != fb::Body::Entity && entry.t > ending.t) entry.kept = false;
+  }
+  found.bookmarks = find_bookmarks(entries);
   const fb::Begin& begin = *entries.at(0).record.message().body_as_Begin();
   if (const auto started = wire::parse_instant(wire::text(begin.started()));
       started && started->assumed_utc) {

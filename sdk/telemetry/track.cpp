@@ -103,7 +103,7 @@ double Track::resolution_m() const {
     north.push_back(move.real());
     east.push_back(move.imag());
   }
-  return std::max(rounding_step(north), rounding_step(east));
+  return std::max({rounding_step(north), rounding_step(east), admitted_m_.value_or(0)});
 }
 
 std::pair<double, double> window_around(double t, double width_s, double first_s, double last_s) {

@@ -91,6 +91,7 @@ struct Checker {
             "is missing: give north_m and east_m, or lat_deg and lon_deg");
     maybe("heading_deg", m.heading_deg(), angle);
     pair("north_mps", m.north_mps(), velocity, "east_mps", m.east_mps(), velocity);
+    maybe("resolution_m", m.resolution_m(), size);
   }
 
   void operator()(const fb::Environment& m) {
@@ -122,6 +123,7 @@ struct Checker {
     maybe("rudder_deg", m.rudder_deg(), angle);
     maybe("bow_thruster", m.bow_thruster(), any);
     maybe("stern_thruster", m.stern_thruster(), any);
+    maybe("shaft_rpm", m.shaft_rpm(), any);
   }
 
   void operator()(const fb::Contact& m) {
@@ -137,6 +139,7 @@ struct Checker {
 
   void operator()(const fb::Recovered& m) { name("id", m.id()); }
   void operator()(const fb::Pause& m) { present("paused", m.paused().has_value()); }
+  void operator()(const fb::Join& m) { maybe_name("exercise", m.exercise()); }
   void operator()(const fb::Custom& m) { name("topic", m.topic()); }
 
   template <class... Tables>
@@ -147,7 +150,9 @@ struct Checker {
   }
 };
 
-bool is_timed(fb::Body type) { return type > fb::Body::Entity && type <= fb::Body::MAX; }
+bool is_timed(fb::Body type) {
+  return type > fb::Body::Entity && type <= fb::Body::MAX && type != fb::Body::Join;
+}
 
 }  // namespace
 
@@ -178,7 +183,7 @@ void set_time(fb::Message& message, double t) noexcept {
   }
   checker.dispatch<fb::State, fb::Begin, fb::Entity, fb::Environment, fb::Task, fb::Outcome,
                    fb::Activity, fb::Controls, fb::Contact, fb::Recovered, fb::Pause, fb::Metric,
-                   fb::Custom>(message);
+                   fb::Custom, fb::Join>(message);
   return checker.fault;
 }
 

@@ -145,7 +145,8 @@ TEST(Capture, SeveralThreadsMayPublishThroughASmallRing) {
 
 TEST(Capture, WhatDoesNotFitIsCountedAsAGapAndTheEndStillGetsThrough) {
   Centre centre;
-  Capture capture("bridge", socket_in(centre), {.ring_bytes = 1 << 20, .backlog_bytes = 1});
+  Capture capture("bridge", socket_in(centre),
+                  {.ring_bytes = 1 << 20, .backlog_bytes = 1, .spool_folder = ""});
   begin(capture, "run");
   int dropped = 0;
   for (int i = 0; i < 20'000; ++i) dropped += capture.state(i, "boat", 0, 0) == DAVIT_FULL ? 1 : 0;

@@ -105,7 +105,7 @@ TEST(Hub, CompactingChangesTheEncodingAndNoMessage) {
   const std::string before = centre.exported("run");
   EXPECT_THAT(centre.sql("SELECT encoding FROM chunk"), ElementsAre("raw", "raw"));
   while (centre.pipeline.work_a_little(store::Stage::compact)) continue;
-  EXPECT_THAT(centre.sql("SELECT encoding FROM chunk"), ElementsAre("zstd"));
+  EXPECT_THAT(centre.sql("SELECT encoding FROM chunk"), ElementsAre("columns"));
   EXPECT_EQ(centre.exported("run"), before);
 }
 
@@ -114,8 +114,8 @@ TEST(Hub, ServesOnlyThisMachineAndOneToAFolder) {
   const auto error = [&](const char* listen) {
     return error_from([&] { hub::Hub(centre.data, {.listen = listen}); });
   };
-  EXPECT_THAT(error("tcp://0.0.0.0:0"), HasSubstr("only this machine"));
-  EXPECT_THAT(error("tcp://*:0"), HasSubstr("only this machine"));
+  EXPECT_THAT(error("tcp://0.0.0.0:0"), HasSubstr("needs a key"));
+  EXPECT_THAT(error("tcp://*:0"), HasSubstr("needs a key"));
   EXPECT_THAT(error("tcp://127.0.0.1"), HasSubstr("looks like"));
   EXPECT_EQ(error("tcp://localhost:0"), "");
   const RunningHub hub(centre.data);

@@ -24,6 +24,14 @@ int add_row(void* rows, int count, char** values, char** /*names*/) {
 
 }  // namespace
 
+const std::filesystem::path& spool_folder() {
+  static const system::ScratchFolder folder;
+  return folder.path();
+}
+
+// Set before any test, and inherited by the programs that tests start.
+const int spool_is_private = ::setenv("DAVIT_SPOOL", spool_folder().c_str(), 1);
+
 Centre::Centre(pipeline::Options options) : pipeline(store, std::move(options)) {}
 
 fs::path Centre::write(const std::string& name, std::string_view content) const {

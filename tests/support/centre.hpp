@@ -16,6 +16,9 @@ namespace davit::test {
 using debrief::Json;
 using Strings = std::vector<std::string>;
 
+/// Where this test program's publishers spool, in place of the user's own folder.
+const std::filesystem::path& spool_folder();
+
 /// A new data folder, with the real store, worker and plugins behind it.
 struct Centre {
   explicit Centre(pipeline::Options options = {});

@@ -13,6 +13,9 @@ import { chromium } from "playwright-core";
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const bin = process.env.DAVIT_BIN ?? join(root, "build/bin");
 
+// Simulators are killed here, and must leave nothing in the user's own spool.
+process.env.DAVIT_SPOOL = "";
+
 export function launch() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   return chromium.launch({

@@ -2,7 +2,8 @@
  *
  * Publishing takes no lock and makes no allocation or system call. It copies the message into a
  * ring, and a thread of the SDK's delivers it, resending until the hub has it on disk. The hub may
- * start later or restart meanwhile.
+ * start later, restart or stay away: what it has not taken within 100 ms is in a spool on this
+ * machine's disk, which is delivered even if this process dies first.
  *
  * Any thread may call any function at any time, except that davit_close must be the last call on
  * its handle. Texts are UTF-8, and are copied before the call returns. `t` is simulator seconds
@@ -31,6 +32,9 @@ extern "C" {
 /* Stands for an optional number that you do not have. It is a NaN. */
 #define DAVIT_NONE ((double)NAN)
 
+/* After davit_join, a `t` that stands for the simulator's time at this moment. */
+#define DAVIT_NOW (-1.0)
+
 typedef enum davit_status {
   DAVIT_OK = 0,
   /* A field is missing or out of range. The exercise will carry a warning. */
@@ -39,9 +43,10 @@ typedef enum davit_status {
   DAVIT_FULL = 2,
   /* The hub had not acknowledged everything in the time given. */
   DAVIT_TIMEOUT = 3,
-  /* The hub set something aside, such as an exercise whose id is taken. */
+  /* The hub set something aside, such as an exercise whose id is taken, or turned the station away.
+   */
   DAVIT_REFUSED = 4,
-  /* The endpoint is malformed, or the system is out of a resource. */
+  /* The endpoint or the key is malformed, or the system is out of a resource. */
   DAVIT_FAILED = 5
 } davit_status;
 
@@ -70,22 +75,34 @@ typedef struct davit_options {
   uint32_t wait_ms;
   /* Absorbs bursts. 8 MiB, about 30,000 states, by default; at least 1 MiB. */
   uint64_t ring_bytes;
-  /* Memory for what the hub has not yet acknowledged. 256 MiB, about 2 million states. */
+  /* Memory for what neither the hub nor the spool has taken. 256 MiB, about 2 million states. */
   uint64_t backlog_bytes;
+  /* The most that this run may spool. 8 GiB, about 80 million states. */
+  uint64_t spool_bytes;
+  /* By default $DAVIT_SPOOL, else a folder in the user's own. "" is no spool. */
+  const char* spool_folder;
+  /* From `davit keys add`, for a hub on another machine. By default $DAVIT_KEY. */
+  const char* key_file;
 } davit_options;
 
 typedef struct davit_capture davit_capture;
 
-/* Starts the SDK's thread and returns at once. A null `endpoint` is "tcp://127.0.0.1:5570", and
- * `options` may be null. On failure `*capture` is null, which every other call tolerates. */
+/* Starts the SDK's thread and returns at once. A null `endpoint` is "tcp://127.0.0.1:5570", a null
+ * `station` is the key's, and `options` may be null. It also delivers what earlier runs left in the
+ * spool for this endpoint. On failure `*capture` is null, which every other call tolerates. */
 DAVIT_API davit_status davit_open(const char* endpoint, const char* station,
                                   const davit_options* options, davit_capture** capture);
 
 /* Waits until all that was published before this call is on the hub's disk. */
 DAVIT_API davit_status davit_flush(davit_capture* capture, uint32_t timeout_ms);
 
-/* Flushes, then frees the handle whatever the result. An exercise left open closes as aborted. */
+/* Flushes, then frees the handle whatever the result. An exercise left open closes as aborted.
+ * What the hub has not taken in time stays in the spool. */
 DAVIT_API davit_status davit_close(davit_capture* capture, uint32_t timeout_ms);
+
+/* Only delivers what earlier runs left in the spool for this endpoint. */
+DAVIT_API davit_status davit_deliver(const char* endpoint, const davit_options* options,
+                                     uint32_t timeout_ms);
 
 /* Why the calling thread's latest unsuccessful call failed. Valid until its next call. */
 DAVIT_API const char* davit_last_error(void);
@@ -96,6 +113,10 @@ DAVIT_API const char* davit_last_error(void);
 DAVIT_API davit_status davit_begin(davit_capture* capture, const char* exercise,
                                    const char* trainee, const char* scenario, const char* kind,
                                    const char* started, double duration_s);
+
+/* Makes this a further source for an exercise that another sender begins and ends, in place of
+ * davit_begin. A null `exercise` is whichever this station is recording at the time. */
+DAVIT_API davit_status davit_join(davit_capture* capture, const char* exercise);
 
 /* Optional: the sizes, and the outline, which takes their place. With neither it is a point. */
 DAVIT_API davit_status davit_entity(davit_capture* capture, const char* id, davit_role role,

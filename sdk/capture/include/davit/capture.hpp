@@ -53,6 +53,7 @@ class Capture {
     return davit_begin(handle_, exercise.chars, trainee.chars, scenario.chars, kind.chars,
                        started.chars, duration_s);
   }
+  davit_status join(Text exercise = nullptr) { return davit_join(handle_, exercise.chars); }
   davit_status entity(Text id, davit_role role, double length_m = none, double beam_m = none) {
     return davit_entity(handle_, id.chars, role, length_m, beam_m, nullptr, 0);
   }

@@ -8,11 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "davit/telemetry/limits.hpp"
+
 namespace davit::hub {
 
 struct Options {
-  /// Where the capture SDK connects. Only loopback and ipc:// are accepted. Port 0 takes any.
+  /// Where the capture SDK connects. Port 0 takes any. Beyond loopback and ipc://, a station needs
+  /// a key from `add_key`.
   std::string listen = "tcp://127.0.0.1:5570";
+  std::vector<std::string> also_listen;
   /// Simulators' plain PUB sockets.
   std::vector<std::string> subscribe;
 
@@ -20,6 +24,9 @@ struct Options {
   /// pings through a pause, so it gets seconds. A PUB socket does not, so it gets longer.
   std::chrono::milliseconds sdk_silence = std::chrono::seconds(10);
   std::chrono::milliseconds pub_silence = std::chrono::hours(1);
+
+  std::int64_t max_stations = 1000;
+  std::int64_t max_exercise_bytes = telemetry::max_exercise_bytes;
 
   /// Called on the hub's thread, after the commit that they describe.
   std::function<void(const std::string&)> on_news = [](const std::string&) {};
@@ -35,8 +42,9 @@ class Hub {
   Hub(const std::filesystem::path& data_folder, Options options);
   ~Hub();
 
-  /// With the port that was really taken.
-  std::string endpoint() const;
+  /// With the ports that were really taken, `listen` first.
+  const std::vector<std::string>& endpoints() const;
+  const std::string& endpoint() const { return endpoints().front(); }
 
   /// Serves until `stop` is set, then stores what is in hand and returns.
   void run(const std::atomic<bool>& stop);

@@ -8,9 +8,12 @@
 
 namespace davit::store {
 
+/// The size, before encoding, at which a chunk is complete.
+constexpr std::size_t chunk_bytes = 1 << 20;
+
 /// Whole records, as one row holds them.
 struct Chunk {
-  /// "raw" or "zstd".
+  /// "raw" or "columns".
   std::string encoding;
   /// The size in bytes and the checksum of the records before encoding.
   std::int64_t size;
@@ -21,6 +24,7 @@ struct Chunk {
 struct Tally {
   std::int64_t messages = 0;
   std::int64_t lost = 0;
+  std::int64_t bytes = 0;
 };
 
 /// A recording in its stored form. The begin is kept apart, because it names the trainee.
@@ -32,6 +36,8 @@ struct Packed {
 };
 
 Tally tally(wire::Words records);
+
+Chunk compress(wire::Words records);
 
 /// Compresses records that start with a begin, or that have none.
 Packed pack(wire::Words records);

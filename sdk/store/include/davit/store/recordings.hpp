@@ -8,9 +8,10 @@
 #include "davit/store/chunks.hpp"
 #include "davit/store/store.hpp"
 #include "davit/telemetry/compare.hpp"
+#include "davit/wire/instant.hpp"
 
-/// A recording is one unbroken stream of messages. It is an exercise's, unless it has no begin or
-/// repeats an id; those are kept but not scored.
+/// A recording is one unbroken stream of messages. It is an exercise's own, or a further source's
+/// that joins one. One that is neither, or that repeats an id, is kept but not scored.
 namespace davit::store {
 
 using RecordingId = std::int64_t;
@@ -24,8 +25,16 @@ RecordingId open_recording(Write& write, const fb::Message* begin, std::string_v
 void supply_names(Write& write, RecordingId recording, const std::string& trainee,
                   const std::string& scenario);
 
-/// Stores records as they are, and opens the recording again if it was suspended.
-void append_records(Write& write, RecordingId recording, wire::Words records);
+/// Starts a further source's recording. The exercise need not have begun yet.
+RecordingId open_joined(Write& write, std::string_view station, std::string_view exercise);
+
+/// For a live recording, so that `exercise_at` can find it.
+void note_beginning(Write& write, RecordingId recording, wire::Instant published);
+
+/// Stores records, none of them a begin, and opens the recording again if it was suspended.
+/// Returns the recording's size so far, before compression.
+std::int64_t append_records(Write& write, RecordingId recording, wire::Words records,
+                            std::optional<wire::Instant> published = {});
 
 /// Has what has arrived so far scored, although more may come.
 void suspend_recording(Write& write, RecordingId recording);
@@ -42,11 +51,16 @@ std::optional<RecordingId> recording_of(Store& store, std::string_view exercise)
 /// Empty if the recording is no exercise's.
 std::string exercise_of(Store& store, RecordingId recording);
 
-/// Call it within a Snapshot or a Write. A recording that is gone is empty.
-Packed load_recording(Store& store, RecordingId recording);
+/// Empty if the recording joins none.
+std::string joined_exercise(Store& store, RecordingId recording);
 
-/// Swaps in better chunks for the same messages. Does nothing if more have arrived meanwhile.
-void replace_chunks(Write& write, RecordingId recording, const Packed& packed);
+/// What a station was recording at a time, as far as has arrived; empty if nothing. If that time
+/// `is_now`, an open recording counts although it has been silent.
+std::string exercise_at(Store& store, std::string_view station, wire::Instant when, bool is_now);
+
+/// With all that has joined it, one source after another, and no tally. Call it within a Snapshot
+/// or a Write. A recording that is gone is empty.
+Packed load_recording(Store& store, RecordingId recording);
 
 /// Keeps input that could not be read, with the reason, for the debrief to show.
 void keep_rejected(Write& write, std::optional<RecordingId> recording, std::string_view station,

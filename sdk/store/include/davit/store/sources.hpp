@@ -10,7 +10,7 @@
 namespace davit::store {
 
 /// Who began the exercise that a sender is in. With nobody, its messages are set aside.
-enum class Lead { nobody, simulator, staff };
+enum class Lead { nobody, simulator, staff, another_sender };
 
 /// How far a sender has got. It commits with the sender's data, so a restart resumes exactly.
 struct Source {
@@ -30,6 +30,8 @@ struct Source {
   std::optional<double> end_s;
   std::string task;
   bool paused = false;
+  /// For a further source, the exercise that it has joined; empty for its station's present one.
+  std::optional<std::string> joins;
 };
 
 std::optional<Source> find_source(Store& store, std::string_view id);

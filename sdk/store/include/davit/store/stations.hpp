@@ -18,6 +18,8 @@ struct Orders {
   /// The id of a run that starts with the simulator's next message, and a task to set then.
   std::string next_exercise;
   telemetry::Scenario::Task first_task;
+  /// When any but the task last changed. Saving sets it.
+  wire::Instant chosen;
 };
 
 /// What the hub last saw of a station.
@@ -40,8 +42,15 @@ inline bool hub_is_running(const Store& store) {
   return system::LockFile(hub_lock(store)).is_held();
 }
 
+/// Why the running hub cannot record; empty if it can. It is kept in the lock's file, in room that
+/// was taken beforehand, since the cause may be a full disk.
+inline std::string hub_trouble(const Store& store) {
+  return hub_is_running(store) ? system::LockFile(hub_lock(store)).note() : "";
+}
+
 std::optional<Station> find_station(Store& store, std::string_view name);
 std::vector<Station> all_stations(Store& store);
+std::int64_t count_stations(Store& store);
 Sighting last_sighting(Store& store, std::string_view station);
 
 /// These add the station if it is new.
@@ -49,9 +58,11 @@ void save_orders(Write& write, std::string_view station, const Orders& orders);
 void save_sighting(Write& write, std::string_view station, const Sighting& sighting);
 void note_exercise(Write& write, std::string_view station, std::string_view exercise);
 
-/// Has a run start with the station's next message, and returns its id, made from the station's
-/// name and the time.
-std::string order_start(Write& write, std::string_view station);
+/// Made from the station's name and the time.
+std::string new_exercise_id(Store& store, std::string_view station);
+
+/// Has a run start with the station's next message, under the choices that stand.
+void order_start(Write& write, std::string_view station);
 
 void forget_station(Write& write, std::string_view name);
 

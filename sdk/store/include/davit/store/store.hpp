@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "davit/error.hpp"
 #include "davit/system/files.hpp"
 
 /// All of Davit's SQL. Functions that change the store take a `Write`, and so cannot be called
@@ -11,6 +12,12 @@
 namespace davit::store {
 
 class Database;
+
+/// The disk is full or failing, which is no fault of what was being stored.
+class Outage : public Error {
+ public:
+  using Error::Error;
+};
 
 /// A connection to a data folder, for one thread at a time. Any number may be open on one folder,
 /// in any processes.

@@ -59,6 +59,10 @@ class LockFile {
   /// Whether someone else has it. Asking makes their `try_lock` fail for an instant.
   bool is_held();
 
+  /// A line that the holder leaves for others. Only the first needs room on the disk.
+  void leave_note(std::string_view text);
+  std::string note() const;
+
  private:
   Descriptor file_;
 };

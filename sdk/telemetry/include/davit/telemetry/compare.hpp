@@ -23,4 +23,10 @@ struct Comparison {
 /// Compares two copies of an exercise by what their messages say, however each was encoded.
 Comparison compare(wire::Words held, wire::Words newcomer);
 
+/// What further sources sent: everything from the first join on.
+wire::Words joined_part(wire::Words records);
+
+/// Whether one source's records say nothing that another's did not.
+bool repeats(wire::Words held, wire::Words newcomer);
+
 }  // namespace davit::telemetry

@@ -3,16 +3,18 @@
 #include <filesystem>
 #include <functional>
 
+#include "davit/telemetry/limits.hpp"
 #include "davit/wire/records.hpp"
 
 namespace davit::telemetry {
 
-/// The most that one exercise may hold: about 17 million states.
-constexpr std::size_t max_exercise_bytes = std::size_t{2} << 30;
+/// Whether a value out of range makes a bad line, or is left for screening to report.
+enum class Ranges { checked, unchecked };
 
 /// Reads a JSON Lines file of one or more exercises, and hands over each, with its begin first.
 /// Throws at the first bad line, naming the file, the line and the cause.
 void read_exercises(const std::filesystem::path& path,
-                    const std::function<void(wire::Records exercise)>& take);
+                    const std::function<void(wire::Records exercise)>& take,
+                    Ranges ranges = Ranges::checked);
 
 }  // namespace davit::telemetry

@@ -21,10 +21,11 @@ struct Screening {
 /// Reduces a recorded exercise, in place, to what an adapter may rely on. Afterwards:
 ///  - time counts from the begin, and what it lacked of a scenario's `scene` is there;
 ///  - every message is of a known type, is on one of `topics`, and passes `wire::check`;
-///  - what a rewind replaced is gone;
+///  - what a rewind replaced is gone, and so is what a further source sent twice or after the end;
 ///  - every state is of a declared entity, and each entity's states rise strictly in time;
 ///  - all states have metres, or all have degrees;
 ///  - begin is first and end is last. A missing end is made up, as aborted.
+/// Throws if it has too many entities.
 Screening screen(wire::Records& exercise, const std::vector<std::string>& topics,
                  wire::Words scene = {});
 

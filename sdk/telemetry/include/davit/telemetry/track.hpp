@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -27,6 +28,11 @@ class Track {
   /// `t` must be later than any before it.
   void add(double t, Pose pose, std::optional<Point> velocity_mps);
 
+  /// The finest that is admitted counts, since radar is finest at the close range that is judged.
+  void admit_resolution(double step_m) {
+    admitted_m_ = std::min(step_m, admitted_m_.value_or(step_m));
+  }
+
   bool empty() const { return times_.empty(); }
   double first_s() const { return times_.front(); }
   double last_s() const { return times_.back(); }
@@ -48,7 +54,7 @@ class Track {
   /// positions.
   Point travel(double from_s, double to_s) const;
 
-  /// The size of the steps to which the source rounds positions; 0 if none shows.
+  /// The size of the steps to which the source rounds positions; 0 if none shows or is admitted.
   double resolution_m() const;
 
  private:
@@ -65,6 +71,7 @@ class Track {
   std::size_t velocities_ = 0;
   std::optional<Point> last_velocity_mps_;
   double last_heading_s_ = 0;
+  std::optional<double> admitted_m_;
 };
 
 /// The `width_s` around `t`, slid to lie within `first_s` to `last_s`, and cut only if it must be.

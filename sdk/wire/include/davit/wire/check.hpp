@@ -9,6 +9,9 @@ namespace davit::wire {
 
 constexpr double max_time_s = 24 * 3600;
 
+/// The `t` of a joined source that cannot know the simulator's clock. The hub fills it in.
+constexpr double now_s = -1;
+
 /// What is wrong with a message, in static texts that read as a sentence: "t" "is missing".
 struct Fault {
   const char* field;
