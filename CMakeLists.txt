@@ -17,6 +17,7 @@ add_compile_options(-fcx-limited-range)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -34,9 +35,12 @@ foreach(folder error system wire telemetry capture plugin settings bayes fram ta
                pipeline records debrief cli)
   add_subdirectory(sdk/${folder})
 endforeach()
-foreach(folder adapters/lifeboat adapters/ice plugins/competence plugins/anomaly samples)
+foreach(folder adapters/feeds adapters/lifeboat adapters/ice plugins/competence plugins/anomaly
+               samples)
   add_subdirectory(${folder})
 endforeach()
+
+include(sdk/install.cmake)
 
 option(DAVIT_TESTS "Configure the tests and benchmarks" ON)
 if(DAVIT_TESTS)

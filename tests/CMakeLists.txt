@@ -5,14 +5,20 @@ find_package(SQLite3 REQUIRED)
 include(GoogleTest)
 
 add_library(test_support STATIC
-  support/centre.cpp support/programs.cpp support/script.cpp)
+  support/centre.cpp support/disk.cpp support/programs.cpp support/script.cpp)
 target_include_directories(test_support PUBLIC support)
+set_source_files_properties(support/centre.cpp PROPERTIES
+  COMPILE_DEFINITIONS DAVIT_SOURCE_TREE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support
-  PUBLIC davit_capture davit_debrief davit_hub davit_records PkgConfig::zmq
+  PUBLIC davit_capture davit_debrief davit_feeds davit_hub davit_records PkgConfig::zmq
   PRIVATE SQLite::SQLite3)
 add_dependencies(test_support
-  davit davit-worker davit-ice-sim davit-lifeboat-sim davit-publish-c
+  davit davit-worker davit-ice-sim davit-lifeboat-sim davit-publish-c davit-publish-cpp davit-counter
+  
   anomaly_plugin competence_plugin ice_plugin lifeboat_plugin)
+
+add_executable(davit-counter support/counter.cpp)
+target_link_libraries(davit-counter PRIVATE davit_capture)
 
 # A stranger's plugin: plain C, with only the public header.
 add_library(stranger_plugin MODULE sdk/stranger_plugin.c)
@@ -21,13 +27,15 @@ set_target_properties(stranger_plugin PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-plugins)
 
 add_executable(davit-tests
-  adapters/ice_test.cpp adapters/lifeboat_test.cpp
-  e2e/commands_test.cpp e2e/reference_test.cpp e2e/simulators_test.cpp
+  adapters/ice_test.cpp adapters/lifeboat_test.cpp adapters/mapping_test.cpp adapters/nmea_test.cpp
+  e2e/commands_test.cpp e2e/faults_test.cpp e2e/feeds_test.cpp e2e/guides_test.cpp
+  e2e/reference_test.cpp e2e/simulators_test.cpp
   plugins/anomaly_test.cpp plugins/competence_test.cpp
-  sdk/bayes_test.cpp sdk/capture_test.cpp sdk/chart_test.cpp sdk/class_test.cpp
-  sdk/decisions_test.cpp sdk/fram_test.cpp sdk/hub_test.cpp sdk/pipeline_test.cpp
-  sdk/records_test.cpp sdk/stations_test.cpp sdk/store_test.cpp sdk/table_test.cpp
-  sdk/telemetry_test.cpp)
+  sdk/admission_test.cpp sdk/bayes_test.cpp sdk/capture_test.cpp sdk/chart_test.cpp
+  sdk/check_test.cpp sdk/chunks_test.cpp sdk/class_test.cpp sdk/decisions_test.cpp sdk/fram_test.cpp
+  sdk/hub_test.cpp sdk/joining_test.cpp sdk/outage_test.cpp sdk/pipeline_test.cpp
+  sdk/records_test.cpp sdk/spool_test.cpp sdk/stations_test.cpp sdk/store_test.cpp
+  sdk/table_test.cpp sdk/telemetry_test.cpp)
 target_link_libraries(davit-tests PRIVATE
   test_support davit_bayes davit_fram GTest::gmock GTest::gtest_main rapidcheck)
 # The code under test is optimised. The tests themselves only need to compile quickly.
@@ -44,5 +52,19 @@ foreach(name access console debrief)
   set_tests_properties(Web.${name} PROPERTIES ENVIRONMENT DAVIT_BIN=${PROJECT_BINARY_DIR}/bin)
 endforeach()
 
-add_executable(davit-bench bench/bench.cpp)
-target_link_libraries(davit-bench PRIVATE test_support benchmark::benchmark)
+add_executable(davit-bench
+  bench/baselines.cpp bench/capture.cpp bench/commands.cpp bench/fleet.cpp bench/main.cpp
+  bench/stations.cpp)
+target_link_libraries(davit-bench PRIVATE test_support benchmark::benchmark SQLite::SQLite3 zstd)
+
+# Only the fuzz preset links these. Elsewhere they are compiled, so that they cannot rot.
+foreach(name frame json nmea)
+  if(DAVIT_FUZZ)
+    add_executable(davit-fuzz-${name} fuzz/${name}.cpp)
+    target_link_options(davit-fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(davit-fuzz-${name} OBJECT fuzz/${name}.cpp)
+    add_dependencies(davit-bench davit-fuzz-${name})
+  endif()
+  target_link_libraries(davit-fuzz-${name} PRIVATE davit_feeds davit_hub)
+endforeach()

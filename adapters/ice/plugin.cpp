@@ -12,6 +12,7 @@
 #include "activities.hpp"
 #include "davit/error.hpp"
 #include "davit/telemetry/chart.hpp"
+#include "davit/telemetry/json.hpp"
 #include "davit/telemetry/log.hpp"
 #include "zone.hpp"
 
@@ -122,9 +123,30 @@ void adapt(const plugin::Input& in, const Output& out) {
   out.summary(telemetry::chart_name, chart.json());
 }
 
-/// Ice management has no tasks, but the answer shows that its limits can be read.
+std::string needs_json(const Scene& scene) {
+  const std::string zone = zone_problem(scene);
+  const std::string ship =
+      ship_track(scene) != nullptr ? "" : "the states of exactly one entity with the role own_ship";
+  std::vector<std::string> needs;
+  const auto add = [&](const std::string& measure, const std::string& lack, bool is_reported) {
+    const bool is_met = lack.empty() || is_reported || scene.reported_metrics().contains(measure);
+    needs.push_back(fmt::format(R"({{"task":null,"measure":"{}","lacks":[{}]}})", measure,
+                                is_met ? "" : telemetry::quoted(lack)));
+  };
+  for (const char* measure : {"concentration_tenths", "lttc_s", "clear_total_s"}) {
+    add(measure, zone.empty() ? "" : "one launch_zone and the floes, with shapes (" + zone + ')',
+        false);
+  }
+  add("over_speed_s", ship, false);
+  add("activities", ship, !scene.all<fb::Activity>().empty());
+  return fmt::format("[{}]", fmt::join(needs, ","));
+}
+
 void report(const plugin::Input& in, const Output& out) {
+  if (in.report() == "needs")
+    return out.report(needs_json(telemetry::build_scene(in.messages(fb::GetMessage))));
   if (in.report() != "tasks") throw Error("there is no report \"{}\"", in.report());
+  // Ice management has no tasks, but the answer shows that its limits can be read.
   load_rules(in.file(rules_file), "");
   out.report("[]");
 }

@@ -10,6 +10,7 @@
 #include "chart.hpp"
 #include "davit/error.hpp"
 #include "judge.hpp"
+#include "needs.hpp"
 
 namespace davit::lifeboat {
 namespace {
@@ -44,14 +45,6 @@ std::vector<std::pair<std::string, Known>> gather(const Scene& scene, const Rubr
   }
   tasks.insert(tasks.end(), named.begin(), named.end());
   return tasks;
-}
-
-/// Why the rubric cannot be applied to any task; empty if it can.
-std::string boat_problem(const std::vector<const Entity*>& boats) {
-  if (boats.empty()) return "no entity with the role own_ship has a track";
-  if (boats.size() > 1) return "more than one entity has the role own_ship";
-  if (boats[0]->shape.size() < 3) return "the boat has no length_m and beam_m, and no outline";
-  return {};
 }
 
 void put_out(const Output& out, const std::string& task, const Known& known, const Result& result) {
@@ -113,8 +106,11 @@ void adapt(const Input& in, const Output& out) {
   out.summary(telemetry::chart_name, chart.json());
 }
 
-/// The names of the rubric's tasks, as a JSON list.
 void report(const Input& in, const Output& out) {
+  if (in.report() == "needs") {
+    return out.report(needs_json(telemetry::build_scene(in.messages(fb::GetMessage)),
+                                 load_rubric(in.file(rubric_file))));
+  }
   if (in.report() != "tasks") throw Error("there is no report \"{}\"", in.report());
   nlohmann::json tasks = nlohmann::json::array();
   for (const Rule& rule : load_rubric(in.file(rubric_file)).rules) tasks.push_back(rule.task);

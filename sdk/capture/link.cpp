@@ -87,7 +87,9 @@ void Link::speak_if_due() {
 
 void Link::take(const fb::wire::Reply& reply) {
   last_heard_ = Clock::now();
-  if (reply.refusal() != nullptr) refusal_ = reply.refusal()->str();
+  // A hub that has closed the run has forgotten it, and its refusal too.
+  if (reply.refusal() != nullptr || reply.answer() != fb::wire::Answer::closed)
+    refusal_ = wire::text(reply.refusal());
   credit_bytes_ = reply.credit_bytes();
   const auto& batches = backlog_.batches();
   for (; !batches.empty() && batches.front().end() <= reply.durable(); backlog_.pop()) {

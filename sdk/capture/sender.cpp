@@ -102,6 +102,7 @@ Result Sender::flush(Clock::time_point deadline) {
   --flushers_;
 
   if (!progress_.failure.empty()) return {DAVIT_FAILED, progress_.failure};
+  if (progress_.refusal.empty()) reported_refusal_.clear();
   if (progress_.turned_away || (done && progress_.refusal != reported_refusal_)) {
     reported_refusal_ = progress_.refusal;
     return {DAVIT_REFUSED, reported_refusal_};

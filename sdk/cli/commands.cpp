@@ -7,6 +7,7 @@
 
 #include "console.hpp"
 #include "davit/error.hpp"
+#include "davit/feeds/mapping.hpp"
 #include "davit/records/stations.hpp"
 #include "text.hpp"
 
@@ -101,6 +102,37 @@ void import_activities(const Common& common, const records::ActivityLogs& logs,
   report(common, folder, records::import_activities(folder.pipeline, logs, options, show_reading));
 }
 
+void import_track(const Common& common, const records::Paths& files, const Feed& feed,
+                  const table::Options& options) {
+  const feeds::MappingFile mapping(feed.mapping);
+  if (files.size() > 1 && !feed.particulars.exercise.empty())
+    throw Error("--exercise names one file's exercise; without it, each has its file's name");
+  if (mapping.completing(feed.particulars).kind.empty())
+    throw Error("{}: names no `kind`; add one, or give --kind", feed.mapping.string());
+  std::vector<std::string> notes;
+  const auto read = [&](const std::filesystem::path& file) {
+    const feeds::Output track = mapping.read_track(file, options);
+    for (const std::string& warning : track.warnings())
+      notes.push_back(fmt::format("{}: {}", file.string(), warning));
+    feeds::Particulars particulars = mapping.completing(feed.particulars);
+    if (particulars.exercise.empty()) particulars.exercise = file.stem();
+    if (particulars.started.empty() && track.started)
+      particulars.started = wire::format_instant(*track.started).data();
+    if (particulars.started.empty())
+      notes.push_back(file.string() +
+                      ": has no date, so it counts as its trainee's earliest. Give --started");
+    try {
+      return feeds::as_exercise(particulars, track.messages.records());
+    } catch (const Error& error) {
+      throw Error("{}: {}", file.string(), error.what());
+    }
+  };
+  Folder folder(common);
+  records::Imported imported = records::import_each(folder.pipeline, files, read, show_reading);
+  imported.notes = std::move(notes);
+  report(common, folder, imported);
+}
+
 void import_class(const Common& common, const std::filesystem::path& file,
                   const table::Options& options, const std::string& class_name) {
   Folder folder(common);
@@ -165,6 +197,17 @@ void remove_station(const Common& common, const std::string& station) {
   Folder folder(common);
   records::remove_station(folder.store, station);
   show(common.json, {{"removed", station}}, removed_text);
+}
+
+void show_check(const Common& common, const std::string& subject) {
+  Folder folder(common);
+  std::error_code ignored;
+  const bool is_file =
+      std::filesystem::exists(subject, ignored) && !std::filesystem::is_directory(subject, ignored);
+  show(common.json,
+       is_file ? debrief::check_file_view(folder.pipeline, subject)
+               : debrief::check_view(folder.pipeline, subject),
+       check_text);
 }
 
 void show_status(const Common& common) {

@@ -10,6 +10,7 @@
 #include "console.hpp"
 #include "davit/records/stations.hpp"
 #include "davit/system/process.hpp"
+#include "wiring_arguments.hpp"
 
 namespace davit::cli {
 namespace {
@@ -28,6 +29,7 @@ class Arguments {
         ->type_name("DIR");
     app_.add_flag("--json", common_.json, "Print one JSON value instead of text");
     add_capture_commands();
+    add_wiring_commands(app_, common_, feed_);
     add_record_commands();
     add_views();
     add_station_commands();
@@ -64,9 +66,15 @@ class Arguments {
 
     command = app_.add_subcommand("serve",
                                   "Record and score what simulators send, and serve the web page");
-    command->add_option("--listen", hub_.listen, "Where the capture SDK connects")
-        ->type_name("EP")
-        ->capture_default_str();
+    command
+        ->add_option_function<std::vector<std::string>>(
+            "--listen",
+            [this](const std::vector<std::string>& endpoints) {
+              hub_.listen = endpoints.front();
+              hub_.also_listen.assign(endpoints.begin() + 1, endpoints.end());
+            },
+            "Where the capture SDK connects; repeatable [tcp://127.0.0.1:5570]")
+        ->type_name("EP");
     command->add_option("--subscribe", hub_.subscribe, "A simulator's plain PUB socket; repeatable")
         ->type_name("EP");
     add_http(command);
@@ -76,17 +84,6 @@ class Arguments {
                            ->type_name("FILE")
                            ->needs(certificate));
     command->callback([this] { serve(common_, hub_, web_); });
-
-    command = app_.add_subcommand("replay", "Publish a JSON Lines file through the capture SDK");
-    command->add_option("file", replay_.file)->required()->type_name("FILE");
-    command->add_option("--to", replay_.to, "The hub")->type_name("EP")->capture_default_str();
-    command->add_option("--speed", replay_.speed, "Times real time [as fast as possible]")
-        ->check(CLI::Range(1e-3, 1e9).description(""));
-    command->add_option("--station", replay_.station, "The station's name")->capture_default_str();
-    command->add_option("--timeout", replay_.timeout_s, "Seconds to wait for a silent hub")
-        ->check(CLI::Range(0.1, 86400.0).description(""))
-        ->capture_default_str();
-    command->callback([this] { replay(common_, replay_); });
   }
 
   CLI::App* add_import(CLI::App* parent, const char* name, const char* description) {
@@ -125,6 +122,12 @@ class Arguments {
         ->type_name("FILE");
     add_table_options(command);
     command->callback([this] { import_activities(common_, logs_, table_); });
+
+    command = add_import(in, "track", "A simulator's own logs as tables, one run a file");
+    add_mapping(*command, feed_);
+    add_particulars(*command, feed_.particulars, "[the file's name]");
+    add_table_options(command);
+    command->callback([this] { import_track(common_, logs_.files, feed_, table_); });
 
     command = in->add_subcommand("class", "A class list: trainee, name, class");
     command->add_option("file", file_)->required()->type_name("FILE");
@@ -199,6 +202,8 @@ class Arguments {
       *html ? save_debrief(common_, subject_, file_) : show_debrief(common_, subject_);
     });
 
+    add_view(app_, "check", "Show what a feed sent, what looks wrong, and what it lacks",
+             "file-or-exercise", show_check);
     add_view(app_, "trainee", "Show a trainee's competence over time", "id", show_trainee);
     add_view(app_, "cohort", "Judge each run of a scenario against the others", "scenario",
              show_cohort);
@@ -331,7 +336,7 @@ class Arguments {
   CLI::App app_{"Davit records maritime training simulators and scores the exercises.", "davit"};
   Common common_;
   hub::Options hub_;
-  Replay replay_;
+  Feed feed_;
   records::ActivityLogs logs_;
   table::Options table_;
   debrief::ServerOptions web_;

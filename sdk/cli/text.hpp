@@ -16,6 +16,7 @@ std::string debrief_text(const Json& view);
 std::string trainee_text(const Json& view);
 std::string class_text(const Json& view);
 std::string cohort_text(const Json& view);
+std::string check_text(const Json& view);
 std::string status_text(const Json& view);
 std::string station_text(const Json& view);
 std::string scenarios_text(const Json& view);

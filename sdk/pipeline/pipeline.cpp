@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "davit/error.hpp"
+#include "davit/telemetry/screen.hpp"
 #include "steps.hpp"
 
 namespace davit::pipeline {
@@ -167,6 +168,16 @@ Rubric Pipeline::read_rubric(std::string_view kind, const std::optional<system::
                                              : std::string(message.substr(at + known.size())));
   }
   return rubric;
+}
+
+std::string Pipeline::exercise_report(wire::Records exercise, const store::Rules& rules,
+                                      const std::string& report) {
+  const std::string kind = wire::Record(exercise.data()).message().body_as_Begin()->kind()->str();
+  const Plugin* adapter = host().catalogue.adapter_for(kind);
+  if (adapter == nullptr) throw Error("no adapter serves the kind \"{}\"", kind);
+  telemetry::screen(exercise, adapter->manifest.topics, store::scenario_in(rules).scene);
+  return Steps(store_, host().worker, host().catalogue, failures_)
+      .report(*adapter, report, {}, adapter->files_from(rules), exercise);
 }
 
 std::string Pipeline::cohort_report(std::string_view scorer, store::CohortId cohort,

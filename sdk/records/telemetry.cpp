@@ -17,6 +17,17 @@ Imported import_telemetry(pipeline::Pipeline& pipeline, const Paths& files,
   return consignment.deliver();
 }
 
+Imported import_each(pipeline::Pipeline& pipeline, const Paths& files,
+                     const std::function<wire::Records(const std::filesystem::path&)>& read,
+                     const Progress& progress) {
+  Consignment consignment(pipeline);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    consignment.add(files[i], read(files[i]));
+    progress(i + 1, files.size());
+  }
+  return consignment.deliver();
+}
+
 void export_telemetry(store::Store& store, const std::string& exercise, std::ostream& out) {
   wire::Records records;
   {

@@ -46,6 +46,8 @@ void Settings::allow_only(std::initializer_list<std::string_view> allowed) const
 
 bool Settings::has(std::string_view key) const { return table_->own->contains(key); }
 
+bool Settings::is_text(std::string_view key) const { return (*table_->own)[key].is_string(); }
+
 std::vector<std::string> Settings::keys() const {
   std::vector<std::string> all;
   for (const auto& [key, value] : *table_->own) all.emplace_back(key.str());

@@ -38,17 +38,6 @@ std::string id_in(const Settings& table, std::string_view otherwise) {
   return name_at(table, otherwise);
 }
 
-fb::Role role_of(const Settings& entity) {
-  const std::string given = entity.text("role");
-  const auto& roles = fb::EnumValuesRole();
-  for (const fb::Role role : roles) {
-    if (given == fb::EnumNameRole(role)) return role;
-  }
-  entity.refuse("role",
-                fmt::format("must be one of {}",
-                            fmt::join(std::span(fb::EnumNamesRole(), std::size(roles)), ", ")));
-}
-
 /// Two keys that mean nothing apart.
 std::pair<std::optional<double>, std::optional<double>> both(const Settings& table,
                                                              const char* first, const char* second,
@@ -71,7 +60,7 @@ void add_entity(const Settings& given, const std::string& id, wire::Transcript& 
   }
   const auto [length_m, beam_m] = both(given, "length_m", "beam_m", 0, 1e5);
   require_sound(
-      scene.add(fb::CreateEntityDirect(scene.builder(), id.c_str(), role_of(given), length_m,
+      scene.add(fb::CreateEntityDirect(scene.builder(), id.c_str(), role_in(given), length_m,
                                        beam_m, outline.empty() ? nullptr : &outline)));
 
   const auto [north_m, east_m] = both(given, "north_m", "east_m", -1e8, 1e8);
@@ -104,6 +93,17 @@ struct Said {
 };
 
 }  // namespace
+
+fb::Role role_in(const Settings& entity) {
+  const std::string given = entity.text("role");
+  const auto& roles = fb::EnumValuesRole();
+  for (const fb::Role role : roles) {
+    if (given == fb::EnumNameRole(role)) return role;
+  }
+  entity.refuse("role",
+                fmt::format("must be one of {}",
+                            fmt::join(std::span(fb::EnumNamesRole(), std::size(roles)), ", ")));
+}
 
 std::string ais_id(long mmsi) { return fmt::format("{:09}", mmsi); }
 std::string radar_id(long number) { return fmt::format("ttm-{}", number); }

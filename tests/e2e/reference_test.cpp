@@ -2,6 +2,7 @@
 // these tests are skipped without them.
 
 #include "davit/bayes/junction_tree.hpp"
+#include "davit/feeds/nmea.hpp"
 #include "davit/fram/deltacon.hpp"
 #include "programs.hpp"
 #include "testing.hpp"
@@ -48,6 +49,46 @@ TEST_F(Reference, LifeboatVerdicts) {
     for (const Json& task : debrief["tasks"])
       found[task["task"].get<std::string>()] = task["verdict"];
     EXPECT_EQ(found, exercise.value()) << exercise.key();
+  }
+}
+
+TEST_F(Reference, NmeaLogs) {
+  const Json all = expected("nmea/expected.json");
+  for (const auto& item : all.items()) {
+    const std::string& name = item.key();
+    const Json& log = item.value();
+    feeds::NmeaDecoder decoder;
+    decoder.take_file(folder / "nmea" / name);
+    EXPECT_EQ(decoder.ais_messages(), log["ais_messages"]) << name;
+    if (!log.contains("fixes")) continue;
+    std::vector<const fb::State*> fixes;
+    for (const wire::Record record : wire::Each{decoder.output.messages.records()}) {
+      const fb::State* state = record.message().body_as_State();
+      if (state != nullptr && state->id()->str() == "own") fixes.push_back(state);
+    }
+    // The expected ones are of one type of sentence, and in these two logs others add instants.
+    const std::map<std::string, std::size_t> more{{"gpsd-coldboot.nmea", 1},
+                                                  {"gpsd-humminbird.nmea", 16}};
+    ASSERT_EQ(fixes.size(),
+              log["fixes"].get<std::size_t>() + (more.contains(name) ? more.at(name) : 0))
+        << name;
+    for (const auto& [end, fix] : {std::pair{"first", fixes.front()}, {"last", fixes.back()}}) {
+      EXPECT_NEAR(*fix->lat_deg(), log[end]["lat"], 1e-8) << name;
+      EXPECT_NEAR(*fix->lon_deg(), log[end]["lon"], 1e-8) << name;
+    }
+    const auto instant = [&](const char* end) {
+      return wire::parse_instant(log[end]["date"].get<std::string>() + 'T' +
+                                 log[end]["time"].get<std::string>())
+          ->instant;
+    };
+    const auto at = [&](const fb::State* fix) {
+      return *decoder.output.started + std::chrono::milliseconds(std::llround(*fix->t() * 1000));
+    };
+    EXPECT_EQ(at(fixes[name == "gpsd-coldboot.nmea" ? 1 : 0]), instant("first")) << name;
+    // That log's clock is set back by 14 s while the boat sails on.
+    EXPECT_EQ(at(fixes.back()) - std::chrono::seconds(name == "gpsd-humminbird.nmea" ? 14 : 0),
+              instant("last"))
+        << name;
   }
 }
 

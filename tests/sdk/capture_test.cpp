@@ -2,40 +2,13 @@
 
 #include <cmath>
 
-#include "testing.hpp"
+#include "counting.hpp"
+#include "every_call.hpp"
 
 namespace davit::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr davit_options patient{.wait_ms = ample.count()};
-
-std::string socket_in(const Centre& centre) {
-  return "ipc://" + (centre.scratch.path() / "hub").string();
-}
-
-void begin(Capture& capture, const std::string& exercise) {
-  ASSERT_EQ(capture.begin(exercise, "T-" + exercise, "drill", "lifeboat", "2027-01-04T09:00:00Z"),
-            DAVIT_OK);
-  ASSERT_EQ(capture.entity("boat", DAVIT_OWN_SHIP, 9, 3), DAVIT_OK);
-}
-
-/// Each state's northing is its number.
-void send_states(Capture& capture, int from, int to, const std::string& id = "boat") {
-  for (int i = from; i < to; ++i) ASSERT_EQ(capture.state(i / 100.0, id, i, 0), DAVIT_OK);
-}
-
-/// How many of an entity's stored states count up from 0 without a break, or -1 if any does not.
-int states_in_order(const std::string& lines, const std::string& id = "boat") {
-  const std::string marker = R"("id":")" + id + R"(","north_m":)";
-  int count = 0;
-  for (std::size_t at = 0; (at = lines.find(marker, at)) != std::string::npos; ++count) {
-    at += marker.size();
-    if (std::strtod(&lines[at], nullptr) != count) return -1;
-  }
-  return count;
-}
 
 TEST(Capture, EveryCallStoresItsMessage) {
   Centre centre;
@@ -56,32 +29,12 @@ TEST(Capture, EveryCallStoresItsMessage) {
   c.recovered(8, "b");
   c.pause(9, true);
   c.rewind(8);
-  c.bookmark(10, "look");
+  c.bookmark(10, "sjø");
   c.metric(11, "fuel_kg", 12);
   c.custom(12, "radio", "over");
   c.end(13, true);
   ASSERT_EQ(c.close(ample), DAVIT_OK);
-  EXPECT_EQ(
-      centre.exported("run"),
-      R"({"type":"begin","exercise":"run","trainee":"T","scenario":"s","kind":"ice","started":"2027-01-04T09:00:00Z","duration_s":600}
-{"type":"entity","id":"a","role":"own_ship","length_m":9,"beam_m":3}
-{"type":"entity","id":"b","role":"floe","outline":[{"forward_m":1,"starboard_m":2},{"forward_m":3,"starboard_m":4},{"forward_m":5,"starboard_m":7}]}
-{"type":"state","t":0,"id":"a","north_m":1,"east_m":2,"heading_deg":3,"north_mps":4,"east_mps":5}
-{"type":"state","t":1,"id":"a","heading_deg":7,"north_mps":8,"east_mps":9,"lat_deg":60,"lon_deg":-146}
-{"type":"environment","t":2,"wind_from_deg":350,"wind_mps":8,"wave_height_m":1.5}
-{"type":"task","t":3,"task":"LR","target":"b"}
-{"type":"outcome","t":4,"task":"LR","passed":false}
-{"type":"activity","t":5,"from":"f1","to":"f4","aspect":"I","output":"ice"}
-{"type":"controls","t":6,"throttle":0.5,"rudder_deg":-10,"bow_thruster":1,"stern_thruster":-1}
-{"type":"contact","t":7,"id":"b","closing_mps":0.25}
-{"type":"recovered","t":8,"id":"b"}
-{"type":"pause","t":9,"paused":true}
-{"type":"rewind","t":8}
-{"type":"bookmark","t":10,"text":"look"}
-{"type":"metric","t":11,"name":"fuel_kg","value":12}
-{"type":"custom","t":12,"topic":"radio","data":"over"}
-{"type":"end","t":13,"aborted":true}
-)");
+  EXPECT_EQ(centre.exported("run"), every_call);
 }
 
 TEST(Capture, TheHubMayStartLateAndRestartMidway) {
@@ -210,6 +163,57 @@ TEST(Capture, TwiceIsOnceAndAClashIsRefusedButKept) {
   EXPECT_EQ(centre.exercises().size(), 1);
   EXPECT_THAT(centre.sql("SELECT messages, repeats FROM recording"), ElementsAre("13|", "14|run"));
   EXPECT_THAT(warnings(centre.debrief("run")), ElementsAre(HasSubstr("another recording")));
+}
+
+TEST(Capture, AThousandOpensAndClosesLeaveNothingBehind) {
+  Centre centre;
+  const RunningHub hub(centre.data);
+  const auto count = [](const char* what) {
+    return std::distance(std::filesystem::directory_iterator(std::string("/proc/self/") + what),
+                         {});
+  };
+  const auto record = [&](int number) {
+    Capture capture("bridge", hub.endpoint(), {.ring_bytes = 1 << 20});
+    if (number % 100 == 0) begin(capture, std::to_string(number));
+    return capture.close(number % 10 == 0 ? ample : 0ms);
+  };
+  ASSERT_EQ(record(0), DAVIT_OK);
+  const auto [files, threads] = std::pair(count("fd"), count("task"));
+  for (int number = 1; number < 1000; ++number)
+    ASSERT_EQ(record(number), DAVIT_OK) << Capture::last_error();
+  EXPECT_TRUE(eventually([&] { return count("fd") <= files && count("task") <= threads; }));
+  EXPECT_EQ(centre.exercises().size(), 10);
+}
+
+TEST(Capture, PausingSpeedingUpAndRewindingGiveTheScoreOfTheFinalRun) {
+  Centre centre;
+  const RunningHub hub(centre.data);
+  Capture c("bridge", hub.endpoint());
+  const auto lie = [&](int from_s, int to_s, double east_m) {
+    for (int t = from_s; t <= to_s; ++t) c.state(t, "boat", 0, east_m, 0, 0, 0);
+  };
+  begin(c, "run");
+  c.entity("person", DAVIT_PERSON);
+  c.state(0, "person", 0, 3);
+  c.environment(0, 0, 8);
+  c.task(0, "PIW1", "person");
+  lie(0, 6, 0);
+  c.pause(6, true);
+  ASSERT_EQ(c.flush(ample), DAVIT_OK);
+  EXPECT_EQ(debrief::station_view(centre.store, "bridge")["paused"], true);
+  c.pause(6, false);
+  lie(7, 20, 3);
+  c.contact(20, "person");
+  c.rewind(6);
+  lie(7, 40, 0);
+  c.end(40);
+  ASSERT_EQ(c.close(ample), DAVIT_OK);
+
+  const Json debrief = centre.debrief("run");
+  EXPECT_EQ(verdicts(debrief)[1], "pass");
+  EXPECT_EQ(debrief["tasks"][1]["measures"][2]["value"], 40);
+  EXPECT_THAT(warnings(debrief), IsEmpty());
+  EXPECT_THAT(centre.exported("run"), HasSubstr("contact"));
 }
 
 TEST(Capture, AHandleThatFailedToOpenIsHarmless) {

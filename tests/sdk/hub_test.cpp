@@ -1,5 +1,6 @@
 #include "davit/telemetry/json.hpp"
 #include "davit/wire/frame.hpp"
+#include "every_call.hpp"
 #include "programs.hpp"
 #include "testing.hpp"
 
@@ -65,6 +66,20 @@ TEST(Hub, SkipsDuplicatesAndAnswersAHoleWithResume) {
   EXPECT_EQ(peer.hello(), Heard(Answer::welcome, 10));
   EXPECT_EQ(peer.batch(10, peer.total()), Heard(Answer::ack, peer.total()));
   EXPECT_EQ(centre.debrief("run")["messages"], peer.total());
+}
+
+/// Built SDKs are in simulators that nobody will rebuild, so these bytes must always read the same.
+TEST(Hub, AFrameOfProtocolVersionOneStillReads) {
+  const std::string bytes = read_all(source_tree() / "tests/fuzz/seeds/frame/every-call.bin");
+  const wire::ReceivedFrame received(wire::bytes_of(bytes));
+  ASSERT_NE(received.get(), nullptr);
+  const fb::wire::Batch& batch = *received.get()->body_as_Batch();
+  EXPECT_EQ(wire::checksum(wire::records_of(batch)), batch.checksum());
+  ASSERT_TRUE(wire::verify(wire::records_of(batch), batch.count()));
+  std::string lines;
+  for (const wire::Record record : wire::Each{wire::records_of(batch)})
+    lines += telemetry::to_json(record.message()) + '\n';
+  EXPECT_EQ(lines, every_call);
 }
 
 TEST(Hub, ADamagedBatchIsSetAsideAcknowledgedAndShown) {

@@ -31,12 +31,13 @@ TEST(Pipeline, AStrangersPluginGetsOnlyItsTopicsAndItsOwnSummaries) {
 
 TEST(Pipeline, APluginsFaultFailsItsOwnJobAndNoOther) {
   Centre centre(with_stranger(std::chrono::seconds(3)));
-  centre.import_telemetry(strange(1) + strange(2) + strange(3) + strange(4) +
+  centre.import_telemetry(strange(1) + strange(2) + strange(3) + strange(4) + strange(9) +
                           good_stop("LR").lines());
   for (const auto& [id, cause] : std::map<std::string, std::string>{{"1", "stopped by a signal"},
                                                                     {"2", "did not finish within"},
                                                                     {"3", "three is unlucky"},
-                                                                    {"4", "repeated metric"}}) {
+                                                                    {"4", "repeated metric"},
+                                                                    {"9", "stopped by a signal"}}) {
     const Json debrief = centre.debrief(id);
     EXPECT_EQ(debrief["state"], "failed");
     EXPECT_THAT(warnings(debrief), ElementsAre(HasSubstr(cause)));

@@ -24,6 +24,8 @@ int add_row(void* rows, int count, char** values, char** /*names*/) {
 
 }  // namespace
 
+std::filesystem::path source_tree() { return DAVIT_SOURCE_TREE; }
+
 const std::filesystem::path& spool_folder() {
   static const system::ScratchFolder folder;
   return folder.path();

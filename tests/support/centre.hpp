@@ -16,6 +16,8 @@ namespace davit::test {
 using debrief::Json;
 using Strings = std::vector<std::string>;
 
+std::filesystem::path source_tree();
+
 /// Where this test program's publishers spool, in place of the user's own folder.
 const std::filesystem::path& spool_folder();
 
@@ -57,6 +59,7 @@ class RunningHub {
   ~RunningHub();
 
   const std::string& endpoint() const { return endpoint_; }
+  const Strings& endpoints() const { return hub_.endpoints(); }
 
  private:
   hub::Hub hub_;

@@ -27,8 +27,12 @@ Program::Program(Strings command) {
 
 Outcome Program::wait() {
   const system::Exit exit = process_->wait();
-  return {exit.signal != 0 ? 128 + exit.signal : exit.status, out(),
-          read_all(logs_.path() / "err")};
+  return {exit.signal != 0 ? 128 + exit.signal : exit.status, out(), err()};
+}
+
+Outcome shell(const std::string& script, const Strings& arguments) {
+  return run(
+      joined({"/usr/bin/env", "-C", source_tree(), "bash", "-euc", script, "bash"}, arguments));
 }
 
 Outcome davit(const std::filesystem::path& data, const Strings& arguments) {

@@ -21,10 +21,12 @@ struct Outcome {
 /// A program from build/bin, whose output goes to files.
 class Program {
  public:
-  /// `command[0]` is the program's name.
+  /// `command[0]` is the program's name, or the whole path of any other.
   explicit Program(Strings command);
 
   std::string out() const { return read_all(logs_.path() / "out"); }
+  std::string err() const { return read_all(logs_.path() / "err"); }
+  int id() const { return process_->id(); }
   void signal(int number) { process_->signal(number); }
   Outcome wait();
 
@@ -34,6 +36,9 @@ class Program {
 };
 
 inline Outcome run(Strings command) { return Program(std::move(command)).wait(); }
+
+/// `script` runs in the source tree, with `arguments` from $1 on.
+Outcome shell(const std::string& script, const Strings& arguments = {});
 
 Outcome davit(const std::filesystem::path& data, const Strings& arguments);
 

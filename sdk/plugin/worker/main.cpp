@@ -19,7 +19,7 @@ void confine() {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
-#ifndef __SANITIZE_ADDRESS__
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   constexpr rlim_t memory_cap = rlim_t{8} << 30;
   const rlimit memory{memory_cap, memory_cap};
   ::setrlimit(RLIMIT_AS, &memory);

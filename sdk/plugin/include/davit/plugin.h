@@ -170,7 +170,8 @@ typedef struct davit_plugin {
   davit_call score;
 
   /* An adapter that has reports answers "tasks" with a JSON list of its rubric's tasks, and fails
-   * it if the rubric cannot be read. */
+   * it if the rubric cannot be read. For `davit check` it may answer "needs", which comes with an
+   * exercise's messages, with [{"task", "measure", "lacks": [texts]}]. */
   davit_call report;
 } davit_plugin;
 

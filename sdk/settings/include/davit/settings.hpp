@@ -18,6 +18,7 @@ class Settings {
   void allow_only(std::initializer_list<std::string_view> allowed) const;
 
   bool has(std::string_view key) const;
+  bool is_text(std::string_view key) const;
   std::vector<std::string> keys() const;
 
   double number(std::string_view key, double least, double most) const;

@@ -27,6 +27,11 @@ Json exercise_view(pipeline::Pipeline& pipeline, const std::string& exercise);
 /// What the debrief replays; null if the exercise has nothing to draw.
 Json chart_view(pipeline::Pipeline& pipeline, const std::string& exercise);
 
+/// What arrived, what looks like a slip in the wiring, and what each measure lacks. A file of JSON
+/// Lines is not stored.
+Json check_view(pipeline::Pipeline& pipeline, const std::string& exercise);
+Json check_file_view(pipeline::Pipeline& pipeline, const std::filesystem::path& file);
+
 Json trainee_view(pipeline::Pipeline& pipeline, const std::string& trainee);
 
 struct ClassFilter {

@@ -69,6 +69,11 @@ class Pipeline {
   /// cannot, or if there is no such adapter.
   Rubric read_rubric(std::string_view kind, const std::optional<system::File>& file = {});
 
+  /// The JSON of an adapter's report on an exercise as recorded, which need not be stored. `rules`
+  /// are its scenario's and any others that it is held to. Throws if there is no answer.
+  std::string exercise_report(wire::Records exercise, const store::Rules& rules,
+                              const std::string& report);
+
   /// The JSON of a scorer's report on a cohort.
   std::string cohort_report(std::string_view scorer, store::CohortId cohort,
                             const std::string& report);

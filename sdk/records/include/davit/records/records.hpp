@@ -31,6 +31,11 @@ struct Imported {
 Imported import_telemetry(pipeline::Pipeline& pipeline, const Paths& files,
                           const Progress& progress);
 
+/// One exercise from each file, as `read` makes it.
+Imported import_each(pipeline::Pipeline& pipeline, const Paths& files,
+                     const std::function<wire::Records(const std::filesystem::path&)>& read,
+                     const Progress& progress);
+
 /// Task results, in the wide or the long form.
 Imported import_outcomes(pipeline::Pipeline& pipeline, const Paths& files,
                          const table::Options& options, const Progress& progress);

@@ -39,6 +39,7 @@ class Process {
   void signal(int number);
   Exit wait();
   bool is_running() const;
+  int id() const { return pid_; }
 
  private:
   int pid_ = 0;

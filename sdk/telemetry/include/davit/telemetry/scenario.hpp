@@ -33,6 +33,9 @@ struct Scenario {
 std::string ais_id(long mmsi);
 std::string radar_id(long number);
 
+/// From the key `role`.
+fb::Role role_in(const Settings& entity);
+
 /// Only the tasks and the scene, from a file that may hold more.
 Scenario read_scene(const Settings& file);
 

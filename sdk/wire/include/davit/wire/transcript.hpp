@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "davit/wire/records.hpp"
 
 namespace davit::wire {
@@ -19,7 +21,10 @@ class Transcript {
     return added;
   }
 
+  Record add(Record copied) { return append(records_, copied.bytes()); }
+
   const Records& records() const { return records_; }
+  Records take() { return std::exchange(records_, {}); }
 
  private:
   flatbuffers::FlatBufferBuilder builder_;

@@ -8,7 +8,7 @@ int main(int argc, char** argv) {
     davit_begin(c, "first-run", "T-001", "harbour", "lifeboat", NULL, DAVIT_NONE);
     davit_entity(c, "boat", DAVIT_OWN_SHIP, 9, 3, NULL, 0);
     davit_entity(c, "raft", DAVIT_LIFE_RAFT, 4, 4, NULL, 0);
-    davit_environment(c, 0, 10, 8, DAVIT_NONE);
+    davit_environment(c, 0, 0, 8, DAVIT_NONE);
     davit_task(c, 0, "LR", "raft");
     for (int t = 0; t <= 40; ++t) {
       davit_state(c, t, "boat", 0, 0, 5, 0, 0);

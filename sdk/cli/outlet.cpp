@@ -1,0 +1,65 @@
+#include "outlet.hpp"
+
+#include <thread>
+
+#include "console.hpp"
+#include "davit/wire/check.hpp"
+
+namespace davit::cli {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
+
+}  // namespace
+
+Outlet::Outlet(const Sending& sending, Input input)
+    : sending_(sending),
+      input_(input),
+      timeout_(std::chrono::ceil<std::chrono::milliseconds>(Seconds(sending.timeout_s))),
+      capture_(or_null(sending.station), sending.to,
+               input == Input::live
+                   ? davit_options{.key_file = or_null(sending.key)}
+                   : davit_options{.wait_ms = static_cast<std::uint32_t>(timeout_.count()),
+                                   .backlog_bytes = 16 << 20,
+                                   .spool_folder = "",
+                                   .key_file = or_null(sending.key)}) {
+  require(capture_.is_open());
+}
+
+void Outlet::require(bool succeeded) {
+  if (succeeded) return;
+  const std::string cause = Capture::last_error();
+  capture_.close(std::chrono::milliseconds(100));
+  throw Error("{}", cause);
+}
+
+void Outlet::send(wire::Words messages) {
+  auto start = std::chrono::steady_clock::now();
+  const std::int64_t total = sent_ + store::tally(messages).messages;
+  for (const wire::Record record : wire::Each{messages}) {
+    if (const auto t = wire::time_of(record.message());
+        t && sending_.speed > 0 && input_ == Input::file) {
+      const auto due =
+          std::chrono::duration_cast<std::chrono::nanoseconds>(Seconds(*t / sending_.speed));
+      if (record.message().body_type() == fb::Body::Rewind)
+        start = std::chrono::steady_clock::now() - due;
+      std::this_thread::sleep_until(start + due);
+    }
+    // An invalid message is recorded all the same, and the debrief will say what was wrong.
+    const davit_status status = capture_.publish(record.bytes());
+    ++sent_;
+    if (input_ == Input::file) {
+      require(status != DAVIT_FULL);
+      if (sent_ % 256 == 0) show_progress("Sending messages", sent_, total);
+    } else if (!std::exchange(is_losing_, status == DAVIT_FULL) && is_losing_) {
+      tell(fmt::format("Warning: losing messages: {}", Capture::last_error()));
+    }
+  }
+}
+
+void Outlet::flush() { require(capture_.flush(timeout_) == DAVIT_OK); }
+void Outlet::close() { require(capture_.close(timeout_) == DAVIT_OK); }
+
+}  // namespace davit::cli
