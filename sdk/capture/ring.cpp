@@ -28,13 +28,21 @@ std::optional<Ring::Slot> Ring::reserve(std::size_t bytes, bool may_use_reserve)
   const std::size_t words = header_words + wire::words_for(bytes);
   for (;;) {
     // The tail is read first, so that it can never seem to be past the head.
-    const std::uint64_t tail = tail_.load(std::memory_order_acquire);
+    const std::uint64_t tail = known_tail_.load(std::memory_order_acquire);
     std::uint64_t head = head_.load(std::memory_order_relaxed);
     const std::size_t at = head & (capacity - 1);
     const std::size_t skipped = at + words > capacity ? capacity - at : 0;
-    if (head + skipped + words - tail > limit) return std::nullopt;
+    if (head + skipped + words - tail > limit) {
+      const std::uint64_t latest = tail_.load(std::memory_order_acquire);
+      if (latest == tail) return std::nullopt;
+      known_tail_.store(latest, std::memory_order_release);
+      continue;
+    }
     if (!head_.compare_exchange_weak(head, head + skipped + words)) continue;
 
+    // The reader wrote there last. Fetching it now spares a later call the wait.
+    for (std::size_t word = 0; word < 32; word += 8)
+      __builtin_prefetch(&words_[(at + 96 + word) & (capacity - 1)], 1);
     if (skipped > 0) announce(words_[at], skipped, 0);
     std::uint64_t* header = &words_[skipped > 0 ? 0 : at];
     return Slot{

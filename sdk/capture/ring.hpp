@@ -44,6 +44,8 @@ class Ring {
   std::vector<std::uint64_t> words_;
   alignas(64) std::atomic<std::uint64_t> head_ = 0;
   std::atomic<std::uint32_t> lost_ = 0;
+  /// Some earlier `tail_`, so that writers seldom touch the reader's cache line.
+  std::atomic<std::uint64_t> known_tail_ = 0;
   alignas(64) std::atomic<std::uint64_t> tail_ = 0;
 };
 

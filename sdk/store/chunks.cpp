@@ -24,10 +24,14 @@ bool decode(const Chunk& chunk, std::span<std::uint64_t> words) {
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                                   ZSTD_freeDCtx);
   if (chunk.encoding == "columns") {
-    const std::span<std::uint8_t> columns = scratch(columns_bound(words.size_bytes()));
-    const std::size_t size = ZSTD_decompressDCtx(context.get(), columns.data(), columns.size(),
-                                                 chunk.data.data(), chunk.data.size());
-    if (ZSTD_isError(size) != 0 || !from_columns(columns.first(size), words)) return false;
+    const wire::Bytes data = chunk.data;
+    const std::size_t frame = ZSTD_findFrameCompressedSize(data.data(), data.size());
+    if (ZSTD_isError(frame) != 0) return false;
+    const std::span<std::uint8_t> buffer = scratch(columns_bound(words.size_bytes()));
+    const std::size_t size =
+        ZSTD_decompressDCtx(context.get(), buffer.data(), buffer.size(), data.data(), frame);
+    if (ZSTD_isError(size) != 0 || !from_columns({buffer.first(size), data.subspan(frame)}, words))
+      return false;
   } else if (chunk.encoding == "raw" && chunk.data.size() == words.size_bytes()) {
     std::memcpy(words.data(), chunk.data.data(), chunk.data.size());
   } else {
@@ -41,15 +45,18 @@ bool decode(const Chunk& chunk, std::span<std::uint64_t> words) {
 Chunk compress(wire::Words records) {
   thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                                   ZSTD_freeCCtx);
-  const wire::Bytes columns = to_columns(records);
-  const std::span<std::uint8_t> buffer = scratch(ZSTD_compressBound(columns.size()));
-  const std::size_t size = ZSTD_compressCCtx(context.get(), buffer.data(), buffer.size(),
-                                             columns.data(), columns.size(), zstd_level);
+  const auto [compressible, noise] = to_columns(records);
+  const std::span<std::uint8_t> buffer =
+      scratch(ZSTD_compressBound(compressible.size()) + noise.size());
+  const std::size_t size =
+      ZSTD_compressCCtx(context.get(), buffer.data(), buffer.size() - noise.size(),
+                        compressible.data(), compressible.size(), zstd_level);
   if (ZSTD_isError(size) != 0) throw Error("cannot compress: {}", ZSTD_getErrorName(size));
+  std::memcpy(buffer.data() + size, noise.data(), noise.size());
   return {"columns",
           static_cast<std::int64_t>(records.size_bytes()),
           static_cast<std::int64_t>(wire::checksum(records)),
-          {buffer.data(), buffer.data() + size}};
+          {buffer.data(), buffer.data() + size + noise.size()}};
 }
 
 Tally tally(wire::Words records) {

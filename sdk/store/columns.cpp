@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <unordered_map>
 #include <utility>
@@ -14,10 +15,15 @@ namespace {
 
 constexpr std::size_t max_tables = 65'535;
 constexpr std::size_t max_width = 32;
+/// This many misses share one split between their top and their noise.
+constexpr std::size_t run_length = 128;
+constexpr int max_noise_bits = 56;
+/// In place of a top that does not fit a byte. The whole miss is then among the heads.
+constexpr std::uint8_t too_large = 255;
 
 /// The parts of the layout, in their order.
-enum Part { heads, order, others, high, low, part_count };
-using Sizes = std::array<std::uint32_t, part_count>;
+enum Part { heads, order, others, tops, noise, part_count };
+using Sizes = std::array<std::uint32_t, noise>;
 
 /// Records of one width and one subject. Number 0 stands for those that are in no table.
 struct Table {
@@ -92,21 +98,42 @@ std::vector<Table> sort_into_tables(wire::Words records, Writers& parts) {
   return tables;
 }
 
+void put_run(Column misses, Writers& parts) {
+  // The mean of the sizes, which one wild miss hardly moves. About five bits are left for the top.
+  std::size_t sizes = 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < misses.size(); i += 3, ++count) sizes += std::bit_width(misses[i]);
+  const int bits = std::clamp(static_cast<int>(sizes / count) - 4, 0, max_noise_bits);
+  parts[heads].put(static_cast<std::uint8_t>(bits));
+
+  std::uint8_t* top = parts[tops].extend(misses.size());
+  std::uint8_t* out = parts[noise].extend((misses.size() * bits + 7) / 8);
+  std::uint64_t held = 0;
+  int held_bits = 0;
+  for (const std::uint64_t miss : misses) {
+    if (miss >> bits >= too_large) parts[heads].put(miss);
+    *top++ = std::min<std::uint64_t>(miss >> bits, too_large);
+    held |= (miss & ((1ULL << bits) - 1)) << held_bits;
+    std::memcpy(out, &held, sizeof held);
+    held_bits += bits;
+    out += held_bits / 8;
+    held >>= held_bits / 8 * 8;
+    held_bits %= 8;
+  }
+}
+
+template <class Visit>
+void each_run(Column column, Visit visit) {
+  for (std::size_t at = 1; at < column.size(); at += run_length)
+    visit(column.subspan(at, std::min(run_length, column.size() - at)));
+}
+
 void put_column(Column column, Writers& parts) {
   const Reduction reduction = reduce(column);
   parts[heads].put(reduction);
-  parts[heads].put(column.data(), 8 * std::max<std::size_t>(reduction.order, 1));
-  if (reduction.order == 0) return;
-  const Column differences = column.subspan(reduction.order);
-  std::uint8_t* out = parts[low].extend(differences.size() * reduction.noisy_bytes);
-  for (const std::uint64_t word : differences) {
-    std::memcpy(out, &word, sizeof word);
-    out += reduction.noisy_bytes;
-  }
-  for (int byte = reduction.noisy_bytes; byte < reduction.bytes; ++byte) {
-    out = parts[high].extend(differences.size());
-    for (const std::uint64_t word : differences) *out++ = word >> 8 * byte;
-  }
+  parts[heads].put(column.front());
+  if (reduction.forecast != Forecast::constant)
+    each_run(column, [&](Column run) { put_run(run, parts); });
 }
 
 struct Malformed {};
@@ -150,33 +177,33 @@ std::vector<Table> lay_out(Readers& parts, std::span<std::uint64_t> records) {
   return tables;
 }
 
+void take_run(Column misses, Readers& parts) {
+  const int bits = parts[heads].take<std::uint8_t>();
+  const std::uint8_t* top = parts[tops].take(misses.size()).data();
+  const std::uint8_t* in = parts[noise].take((misses.size() * bits + 7) / 8).data();
+  // The part ends with a spare word, so that a whole one can be read anywhere in it.
+  if (bits > max_noise_bits || parts[noise].rest.size() < 8) throw Malformed();
+  for (std::size_t i = 0; i < misses.size(); ++i) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, in + i * bits / 8, sizeof word);
+    misses[i] = top[i] == too_large
+                    ? parts[heads].take<std::uint64_t>()
+                    : std::uint64_t{top[i]} << bits | (word >> i * bits % 8 & ((1ULL << bits) - 1));
+  }
+}
+
 void take_column(Column column, Readers& parts) {
   const auto reduction = parts[heads].take<Reduction>();
-  if (column.empty() || !reduction.suits(column.size())) throw Malformed();
-  for (std::uint64_t& word : column.first(std::max<std::size_t>(reduction.order, 1))) {
-    word = parts[heads].take<std::uint64_t>();
-  }
-  const Column differences = reduction.order > 0 ? column.subspan(reduction.order) : Column();
-  const std::uint64_t mask =
-      reduction.noisy_bytes == 8 ? ~0ULL : (1ULL << 8 * reduction.noisy_bytes) - 1;
-  // The part ends with a spare word, so that a whole one can be read anywhere in it.
-  const std::uint8_t* in = parts[low].take(differences.size() * reduction.noisy_bytes).data();
-  if (parts[low].rest.size() < 8) throw Malformed();
-  for (std::uint64_t& word : differences) {
-    std::memcpy(&word, in, sizeof word);
-    word &= mask;
-    in += reduction.noisy_bytes;
-  }
-  for (int byte = reduction.noisy_bytes; byte < reduction.bytes; ++byte) {
-    in = parts[high].take(differences.size()).data();
-    for (std::uint64_t& word : differences) word |= std::uint64_t{*in++} << 8 * byte;
-  }
+  if (column.empty() || !reduction.is_sound()) throw Malformed();
+  column.front() = parts[heads].take<std::uint64_t>();
+  if (reduction.forecast != Forecast::constant)
+    each_run(column, [&](Column run) { take_run(run, parts); });
   restore(column, reduction);
 }
 
 }  // namespace
 
-wire::Bytes to_columns(wire::Words records) {
+Columns to_columns(wire::Words records) {
   thread_local Writers parts;
   thread_local Writer whole;
   for (Writer& part : parts) part.clear();
@@ -194,19 +221,22 @@ wire::Bytes to_columns(wire::Words records) {
       put_column(column, parts);
     }
   }
-  parts[low].put(std::uint64_t{0});
+  parts[noise].put(std::uint64_t{0});
 
   whole.clear();
-  for (const Writer& part : parts) whole.put(static_cast<std::uint32_t>(part.bytes().size()));
-  for (const Writer& part : parts) whole.put(part.bytes().data(), part.bytes().size());
-  return whole.bytes();
+  const std::span compressible = std::span(parts).first(noise);
+  for (const Writer& part : compressible)
+    whole.put(static_cast<std::uint32_t>(part.bytes().size()));
+  for (const Writer& part : compressible) whole.put(part.bytes().data(), part.bytes().size());
+  return {whole.bytes(), parts[noise].bytes()};
 }
 
-bool from_columns(wire::Bytes columns, std::span<std::uint64_t> records) try {
-  Reader whole{columns};
+bool from_columns(Columns columns, std::span<std::uint64_t> records) try {
+  Reader whole{columns.compressible};
   const auto sizes = whole.take<Sizes>();
   Readers parts;
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i].rest = whole.take(sizes[i]);
+  for (std::size_t i = 0; i < sizes.size(); ++i) parts[i].rest = whole.take(sizes[i]);
+  parts[noise].rest = columns.noise;
 
   std::vector<std::uint64_t> column;
   for (const Table& table : lay_out(parts, records)) {

@@ -4,12 +4,12 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 namespace davit::store {
 namespace {
 
-constexpr std::size_t max_order = 3;
+constexpr std::size_t drift_steps = 16;
+
 constexpr std::array powers_of_ten{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
 std::uint64_t zigzag(std::uint64_t n) { return (n << 1) ^ (0 - (n >> 63)); }
@@ -41,28 +41,52 @@ std::uint8_t clear_decimals(Column column) {
   return 0;
 }
 
-/// The order whose differences are smallest in a sample, and their mean size in bits.
-std::pair<std::size_t, std::size_t> best_order(Column column) {
-  if (column.size() <= 2 * max_order) return {1, 0};
-  std::array<std::size_t, max_order> bits{};
-  std::size_t samples = 0;
-  for (std::size_t i = max_order; i < column.size(); i += 3 + column.size() / 24, ++samples) {
-    const std::uint64_t a = column[i] - column[i - 1];
-    const std::uint64_t b = column[i - 1] - column[i - 2];
-    const std::uint64_t c = column[i - 2] - column[i - 3];
-    bits[0] += std::bit_width(zigzag(a));
-    bits[1] += std::bit_width(zigzag(a - b));
-    bits[2] += std::bit_width(zigzag(a - 2 * b + c));
+/// For the word at `i`, which is not the first. Sums wrap round, which loses nothing.
+template <Forecast forecast>
+std::uint64_t expected(Column x, std::size_t i) {
+  if (forecast == Forecast::drift && i > drift_steps) {
+    return x[i - 1] + (static_cast<std::int64_t>(x[i - 1] - x[i - 1 - drift_steps]) >> 4);
   }
-  const auto* least = std::ranges::min_element(bits);
-  return {least - bits.begin() + 1, *least / samples};
+  if (forecast == Forecast::parabola && i >= 3) return 3 * (x[i - 1] - x[i - 2]) + x[i - 3];
+  if ((forecast == Forecast::line || forecast == Forecast::parabola) && i >= 2)
+    return 2 * x[i - 1] - x[i - 2];
+  return x[i - 1];
 }
+
+struct Method {
+  Forecast forecast;
+  /// The size of its misses in a sample, in bits.
+  std::size_t (*cost)(Column);
+  void (*apply)(Column);
+  void (*undo)(Column);
+};
+
+template <Forecast forecast>
+constexpr Method method{forecast,
+                        [](Column x) {
+                          std::size_t bits = 0;
+                          for (std::size_t i = x.size() - 1, step = 5 + x.size() / 96; i > 0;
+                               i -= std::min(i, step)) {
+                            bits += std::bit_width(zigzag(x[i] - expected<forecast>(x, i)));
+                          }
+                          return bits;
+                        },
+                        [](Column x) {
+                          for (std::size_t i = x.size() - 1; i > 0; --i)
+                            x[i] = zigzag(x[i] - expected<forecast>(x, i));
+                        },
+                        [](Column x) {
+                          for (std::size_t i = 1; i < x.size(); ++i)
+                            x[i] = unzigzag(x[i]) + expected<forecast>(x, i);
+                        }};
+
+constexpr std::array methods{method<Forecast::level>, method<Forecast::line>,
+                             method<Forecast::parabola>, method<Forecast::drift>};
 
 }  // namespace
 
-bool Reduction::suits(std::size_t rows) const {
-  return order <= std::min(max_order, rows) && decimals <= powers_of_ten.size() && shift < 64 &&
-         noisy_bytes <= bytes && bytes <= 8;
+bool Reduction::is_sound() const {
+  return forecast <= Forecast::drift && decimals <= powers_of_ten.size() && shift < 64;
 }
 
 Reduction reduce(Column column) {
@@ -75,28 +99,20 @@ Reduction reduce(Column column) {
   if (reduction.shift > 0) {
     for (std::uint64_t& word : column) word >>= reduction.shift;
   }
-  const auto [order, mean_bits] = best_order(column);
-  for (std::size_t pass = 1; pass <= order; ++pass) {
-    for (std::size_t i = column.size() - 1; i >= pass; --i) column[i] -= column[i - 1];
-  }
-  std::uint64_t used = 0;
-  for (std::uint64_t& word : column.subspan(order)) used |= word = zigzag(word);
-  reduction.order = order;
-  reduction.bytes = (std::bit_width(used) + 7) / 8;
-  reduction.noisy_bytes = std::min<std::size_t>(mean_bits / 8, reduction.bytes);
+  std::array<std::size_t, methods.size()> costs{};
+  std::ranges::transform(methods, costs.begin(), [&](const Method& m) { return m.cost(column); });
+  const Method& best = methods[std::ranges::min_element(costs) - costs.begin()];
+  best.apply(column);
+  reduction.forecast = best.forecast;
   return reduction;
 }
 
 void restore(Column column, Reduction reduction) {
-  if (reduction.order == 0) {
+  if (reduction.forecast == Forecast::constant) {
     std::ranges::fill(column, std::uint64_t{column.front()});
     return;
   }
-  for (std::uint64_t& word : column.subspan(reduction.order)) word = unzigzag(word);
-  for (std::size_t pass = reduction.order; pass >= 1; --pass) {
-    const Column rest = column.subspan(pass - 1);
-    std::partial_sum(rest.begin(), rest.end(), rest.begin());
-  }
+  std::ranges::find(methods, reduction.forecast, &Method::forecast)->undo(column);
   if (reduction.decimals > 0) {
     for (std::uint64_t& word : column)
       word = decimal_of(word, powers_of_ten[reduction.decimals - 1]);

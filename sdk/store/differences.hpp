@@ -8,23 +8,30 @@ namespace davit::store {
 
 using Column = std::span<std::uint64_t>;
 
+/// What each word is expected to be, from those before it.
+enum class Forecast : std::uint8_t {
+  /// Every word is the first.
+  constant,
+  level,
+  line,
+  parabola,
+  /// The last, and the mean of the last 16 steps. It suits steady motion with noise.
+  drift
+};
+
 /// How a column was reduced.
 struct Reduction {
-  /// 0 if every word is the same. Otherwise differences were taken this many times, and that many
-  /// words at the start are not differences.
-  std::uint8_t order;
+  Forecast forecast;
   /// If not 0, the words were decimals with one place fewer than this, and are now whole numbers.
   std::uint8_t decimals;
   /// Low bits that were zero in every word, as in a double made from a float.
   std::uint8_t shift;
-  /// How many low bytes of a difference are noise, and how many bytes the largest needs.
-  std::uint8_t noisy_bytes;
-  std::uint8_t bytes;
 
-  bool suits(std::size_t rows) const;
+  bool is_sound() const;
 };
 
-/// Both work in place, on a column that is not empty.
+/// Both work in place, on a column that is not empty. Once reduced, every word but the first is
+/// the forecast's miss, with its sign in the lowest bit.
 Reduction reduce(Column column);
 void restore(Column column, Reduction reduction);
 

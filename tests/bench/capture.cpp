@@ -61,15 +61,17 @@ void simulator_to_disk(benchmark::State& state) {
   }
 }
 
-/// Frames of `entities` calls at 60 Hz, as a simulator makes them. Each time includes one reading
-/// of the clock. Returns the median and the 99th percentile.
+/// Frames of `entities` calls at 60 Hz. A thread that `sleeps` between them wakes to cold caches.
+/// Each time includes one reading of the clock. Returns the median and the 99th percentile.
 template <class Publish>
-std::pair<double, double> call_ns(std::size_t entities, Publish publish) {
+std::pair<double, double> call_ns(std::size_t entities, bool sleeps, Publish publish) {
   Fleet fleet(entities);
   std::vector<double> times;
   const Clock::time_point start = Clock::now();
   for (int frame = 0; frame < 60 * sustained.count(); ++frame) {
-    std::this_thread::sleep_until(start + frame * 16'667us);
+    const Clock::time_point due = start + frame * 16'667us;
+    if (sleeps) std::this_thread::sleep_until(due);
+    while (Clock::now() < due) continue;
     for (std::size_t i = 0; i < entities; ++i) {
       const Fleet::State next = fleet.next();
       const Clock::time_point before = Clock::now();
@@ -82,19 +84,19 @@ std::pair<double, double> call_ns(std::size_t entities, Publish publish) {
   return {times[times.size() / 2], times[times.size() * 99 / 100]};
 }
 
-void publish_call(benchmark::State& state) {
+void publish_call(benchmark::State& state, bool sleeps) {
   while (state.KeepRunning()) {
     PlainRecorder recorder;
     const auto [baseline_p50, baseline_p99] =
-        call_ns(state.range(0), [&](const Fleet::State& s) { recorder.send(s); });
+        call_ns(state.range(0), sleeps, [&](const Fleet::State& s) { recorder.send(s); });
     recorder.finish();
 
     const Centre centre;
     const Server hub(centre.data);
     Capture capture("bench", hub.endpoint());
     Fleet(state.range(0)).begin(capture, "run", "lifeboat");
-    const auto [p50, p99] =
-        call_ns(state.range(0), [&](const Fleet::State& s) { require(s.publish(capture)); });
+    const auto [p50, p99] = call_ns(state.range(0), sleeps,
+                                    [&](const Fleet::State& s) { require(s.publish(capture)); });
     state.SetIterationTime(std::chrono::duration<double>(sustained).count());
     state.counters = {{"p50_ns", p50},
                       {"p99_ns", p99},
@@ -218,7 +220,8 @@ void lost_in_a_crash(benchmark::State& state) {
 
 void add_capture_benchmarks() {
   timed("simulator_to_disk/scored_minutes", simulator_to_disk)->Arg(0)->Arg(30)->Iterations(1);
-  timed("publish_call/entities", publish_call)->Arg(6)->Arg(20)->Arg(200)->Iterations(1);
+  timed("publish_call/busy/entities", publish_call, false)->Arg(20)->Arg(200)->Iterations(1);
+  timed("publish_call/sleeping/entities", publish_call, true)->Arg(20)->Iterations(1);
   timed("stored_size/floats", stored_size, Fleet::Precision::floats)->Iterations(1);
   timed("stored_size/doubles", stored_size, Fleet::Precision::doubles)->Iterations(1);
   timed("stored_size/millimetres", stored_size, Fleet::Precision::millimetres)->Iterations(1);

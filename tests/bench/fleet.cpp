@@ -35,7 +35,11 @@ double Fleet::measured(double value) {
   // Knuth's 64-bit generator: it never repeats, and costs too little to matter.
   random_ = random_ * 6364136223846793005U + 1442695040888963407U;
   value += static_cast<double>(static_cast<std::int64_t>(random_)) * (0.0173 / 0x1p63);
-  if (precision_ == Precision::floats) return static_cast<float>(value);
+  if (precision_ == Precision::floats) {
+    // GCC 12 drops the rounding when it vectorises two of these.
+    const volatile auto rounded = static_cast<float>(value);
+    return rounded;
+  }
   return precision_ == Precision::millimetres ? std::round(value * 1000) / 1000 : value;
 }
 

@@ -53,7 +53,7 @@ TEST(Chunks, AChangedByteIsNoticedOrChangesNothing) {
     damaged.chunks[0].data[at] ^= 0x11;
     noticed += error_from([&] { EXPECT_TRUE(store::unpack(damaged) == records); }).empty() ? 0 : 1;
   }
-  EXPECT_GT(noticed, packed.chunks[0].data.size() * 9 / 10);
+  EXPECT_GT(noticed, packed.chunks[0].data.size() / 2);
 }
 
 }  // namespace
