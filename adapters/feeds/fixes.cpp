@@ -67,11 +67,12 @@ void Fixes::add(Instrument<Value>& instrument, std::optional<Reading<Value>> Fix
   held = reading;
   instrument.is_unused = false;
 }
-template void Fixes::add(Instrument<double>&, std::optional<Reading<double>> Fix::*, double);
-template void Fixes::add(Instrument<Point>&, std::optional<Reading<Point>> Fix::*, Point);
+
+void Fixes::add_heading(double degrees) { add(heading_, &Fix::heading, degrees); }
+void Fixes::add_velocity(Point velocity) { add(velocity_, &Fix::velocity, velocity); }
 
 template <class Value>
-std::optional<Fixes::Reading<Value>> Fixes::carried(Instrument<Value>& instrument, const Fix& fix) {
+std::optional<Reading<Value>> Fixes::carried(Instrument<Value>& instrument, const Fix& fix) {
   auto& latest = instrument.latest;
   if (!latest) return std::nullopt;
   const bool just_came = latest->logged_s && fix.logged_s

@@ -15,6 +15,24 @@ using telemetry::Point;
 void add_state(wire::Transcript& to, double t, const std::string& id, const Place& place,
                std::optional<double> heading_deg, std::optional<Point> velocity);
 
+template <class Value>
+struct Reading {
+  Value value;
+  /// The fix that it came with or after.
+  double t;
+  std::optional<double> logged_s;
+  /// It came for this fix, and is not just the one before.
+  bool is_own = false;
+};
+
+template <class Value>
+struct Instrument {
+  std::optional<Reading<Value>> latest;
+  /// It spoke before the first fix, so each reading is taken to be for the fix that follows.
+  bool leads = false;
+  bool is_unused = false;
+};
+
 /// Merges what own ship's instruments say about one instant into one state, and keeps the clock.
 ///
 /// A fix stays open until the next begins, so that the heading and the speed that follow it can
@@ -31,8 +49,8 @@ class Fixes {
   void add_position(std::string_view type, const Place& place, std::optional<double> time_of_day_s,
                     std::optional<double> day = {}, std::optional<Point> velocity = {});
   void add_date(double day, double time_of_day_s);
-  void add_heading(double degrees) { add(heading_, &Fix::heading, degrees); }
-  void add_velocity(Point velocity) { add(velocity_, &Fix::velocity, velocity); }
+  void add_heading(double degrees);
+  void add_velocity(Point velocity);
   void flush();
 
   /// The time for whatever is reported now. Negative if the log has gone back before its start.
@@ -46,24 +64,6 @@ class Fixes {
   std::optional<Point> velocity() const { return recent(velocity_); }
 
  private:
-  template <class Value>
-  struct Reading {
-    Value value;
-    /// The fix that it came with or after.
-    double t;
-    std::optional<double> logged_s;
-    /// It came for this fix, and is not just the one before.
-    bool is_own = false;
-  };
-
-  template <class Value>
-  struct Instrument {
-    std::optional<Reading<Value>> latest;
-    /// It spoke before the first fix, so each reading is taken to be for the fix that follows.
-    bool leads = false;
-    bool is_unused = false;
-  };
-
   struct Fix {
     double t;
     Place place;

@@ -52,11 +52,11 @@ void Intake::record(store::Source& source, wire::Words records, wire::Instant pu
   if (records.empty()) return;
   published_ = published;
   // Its first batch must not count as the simulator's, which would take over the console.
-  if (const auto* join = wire::Record(records.data()).message().body_as_Join())
-    source.joins = wire::text(join->exercise());
+  const fb::Join* joining = wire::Record(records.data()).message().body_as_Join();
+  if (joining != nullptr) source.joins = wire::text(joining->exercise());
   Lookout& lookout =
       memory_.lookouts.hear(write_.store(), source, store::tally(records).messages, published);
-  if (source.joins) follow_exercise(source, lookout);
+  if (source.joins && joining == nullptr) follow_exercise(source, lookout);
   std::optional<store::Orders> orders = start_orders(source);
   const std::uint64_t* pending = records.data();
   const auto append_up_to = [&](const std::uint64_t* stop) {
@@ -88,8 +88,8 @@ void Intake::record(store::Source& source, wire::Words records, wire::Instant pu
     } else if (const auto* join = message.body_as_Join()) {
       append_up_to(here);
       pending += record.words().size();
+      close(source);
       source.unreported_loss += record.lost_before();
-      if (source.lead != Lead::another_sender) close(source);
       source.joins = wire::text(join->exercise());
       follow_exercise(source, lookout);
     } else if (const auto* end = message.body_as_End()) {

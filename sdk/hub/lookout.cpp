@@ -24,6 +24,13 @@ double time_of(const wire::Records& copy) {
   return *wire::time_of(wire::Record(copy.data()).message());
 }
 
+bool is_at_rest(const wire::Records& copy) {
+  const fb::State* state =
+      copy.empty() ? nullptr : wire::Record(copy.data()).message().body_as_State();
+  return state != nullptr && state->north_mps().value_or(0) == 0 &&
+         state->east_mps().value_or(0) == 0;
+}
+
 /// Adds a kept message, if there is one, and moves it to the time `t` if that is given.
 void add(wire::Records& records, const wire::Records& copy, std::optional<double> t = {}) {
   if (copy.empty()) return;
@@ -82,7 +89,7 @@ wire::Records Lookout::standing(double t) const {
   std::ranges::sort(weather, {}, time_of);
   for (const wire::Records& report : weather) add(records, report, t);
   for (const auto& [id, thing] : things_) {
-    if (!thing.has_moved) add(records, thing.state, t);
+    if (!thing.has_moved && is_at_rest(thing.state)) add(records, thing.state, t);
   }
   return records;
 }

@@ -22,7 +22,7 @@ class Lookout {
   void clear();
 
   /// What still holds at `t` and will not be sent again, as if sent at `t`: the entities, the
-  /// weather, and the position of whatever was placed only once.
+  /// weather, and the position of whatever was placed only once, at rest.
   wire::Records standing(double t) const;
 
   wire::Records picture() const;

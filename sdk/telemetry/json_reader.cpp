@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <utility>
 
 #include "davit/error.hpp"
 #include "davit/telemetry/json.hpp"
@@ -160,7 +161,10 @@ wire::Bytes JsonReader::read(std::string_view json) {
   const MessageType* type = find_type(name);
 
   std::optional<std::uint64_t> seq;
+  bool has_type = false;
   for (const simdjson::dom::key_value_pair member : object) {
+    if (member.key == "type" && std::exchange(has_type, true))
+      throw Error(R"("type" is given twice)");
     if (member.key == "seq") {
       if (member.value.is_null()) continue;
       seq = value_as<std::uint64_t>(member.value, "seq", "a whole number");

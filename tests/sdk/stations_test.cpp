@@ -82,8 +82,10 @@ TEST_F(Stations, WhatWasDeclaredLongBeforeTheStartHoldsEvenAcrossARestartOfTheHu
   capture.entity("raft", DAVIT_LIFE_RAFT, 4, 4);
   capture.state(1, "raft", 0, 20, 0);
   capture.environment(1, 180, 8);
+  capture.entity("passing", DAVIT_VESSEL);
+  capture.state(1, "passing", 0, 900, 0, 5, 0);
   sail(-10, 0);
-  ASSERT_TRUE(eventually([&] { return station()["chart"]["entities"].size() == 2; }));
+  ASSERT_TRUE(eventually([&] { return station()["chart"]["entities"].size() == 3; }));
   hub.emplace(centre.data, hub::Options{.listen = endpoint});
 
   const std::string id = start();
@@ -95,6 +97,7 @@ TEST_F(Stations, WhatWasDeclaredLongBeforeTheStartHoldsEvenAcrossARestartOfTheHu
   EXPECT_NEAR(debrief["tasks"][0]["measures"][0]["value"], 20 - 2 - 2, 1e-9);
   EXPECT_NEAR(debrief["tasks"][0]["measures"][4]["value"], 180, 1e-9);
   EXPECT_THAT(warnings(debrief), IsEmpty());
+  EXPECT_THAT(centre.exported(id), Not(HasSubstr(R"("east_m":900)"))) << "it has sailed on since";
 }
 
 TEST_F(Stations, ARunThatIsCutShortFailsNoTaskAndKeepsItsTrainee) {
