@@ -115,6 +115,8 @@ void Mapper::add_position(const Row& row, const TrackFields& track, double t) {
   const std::string id = track.id.empty() ? row.text(track.id_field) : track.id;
   flatbuffers::FlatBufferBuilder& b = draft_.builder();
   if (!declared_.contains(id)) {
+    if (const char* problem = wire::name_problem(id))
+      throw Error("the id in \"{}\" {}", track.id_field, problem);
     if (declared_.size() >= telemetry::max_entities)
       throw Error("there are more than the limit of {} entities", telemetry::max_entities);
     const Number length_m = read(row, track.length_m);

@@ -52,7 +52,7 @@ void add_pair(const Exercise& exercise, const Entity& target, const Rule& rule, 
       const std::string lack = fmt::format("heading_deg of \"{}\"", entity->id);
       if (encounter.gap_doubt_m() > zone_m && entity->shape.size() > 1)
         needs.distance.push_back(lack);
-      needs.parallel.push_back(lack);
+      if (entity == &target) needs.parallel.push_back(lack);
     }
     if (encounter.speed_doubt_mps() > rule.stop_speed.value / 2 && step_m > 0 &&
         !entity->track.reports_velocity()) {
@@ -80,8 +80,9 @@ Needs needs_of(const Scene& scene, const Method& method, const Rule& rule, const
   if (exercise.boat.shape.size() < 3)
     needs.all.push_back(fmt::format("length_m and beam_m of \"{}\"", exercise.boat.id));
   add_holes(exercise.boat, method, span, needs.all);
-  if (!has_heading(exercise.boat) && !off_the_wind(exercise, span).calm) {
-    needs.wind.push_back(fmt::format("heading_deg of \"{}\"", exercise.boat.id));
+  if (!has_heading(exercise.boat)) {
+    needs.parallel.push_back(fmt::format("heading_deg of \"{}\"", exercise.boat.id));
+    if (!off_the_wind(exercise, span).calm) needs.wind.push_back(needs.parallel.back());
   }
   if (set == nullptr) return needs;
   if (const Entity* target = exercise.target_of(set->target)) {

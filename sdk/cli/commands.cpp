@@ -128,6 +128,8 @@ void import_track(const Common& common, const records::Paths& files, const Feed&
     }
   };
   Folder folder(common);
+  // A mistyped kind could not be mended once it was stored.
+  folder.pipeline.read_rubric(mapping.completing(feed.particulars).kind);
   records::Imported imported = records::import_each(folder.pipeline, files, read, show_reading);
   imported.notes = std::move(notes);
   report(common, folder, imported);

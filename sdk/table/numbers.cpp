@@ -9,8 +9,14 @@ namespace {
 
 constexpr auto nowhere = std::string_view::npos;
 
-/// Without the thousands marks that can be nothing else.
+/// Without the thousands marks that can be nothing else; and empty if it only says "no value".
 std::string compact(std::string text) {
+  for (const std::string_view absent :
+       {"NaN", "nan", "-nan", "NA", "N/A", "n/a", "#N/A", "null", "NULL"}) {
+    if (text == absent) return {};
+  }
+  if (const std::string_view minus = "\u2212"; text.starts_with(minus))
+    text.replace(0, minus.size(), "-");
   for (const std::string_view mark : {" ", "'", "\u00A0", "\u202F"}) {
     for (std::size_t at = 0; (at = text.find(mark, at)) != nowhere;) {
       const std::size_t after = at + mark.size();

@@ -77,7 +77,7 @@ TEST_F(Mapping, TheSameRunAsATableInAnySpellingOrAsJsonIsTheSameExercise) {
   ASSERT_EQ(import(table).status, 0);
   const std::string continental =
       rows("\xEF\xBB\xBFRun 7\r\nYaw;MS;Phase;Blows to;Wind;Pos.X;Pos.Z\r\n",
-           "1,5707963268;{};PIW1;190;15,5;10;-100\r\n");
+           "1,5707963268;{};PIW1;190;15,5;10;\u2212100\r\n");
   EXPECT_THAT(import(continental).out, HasSubstr("counted once"));
   const std::string object = R"({{"ms": {}, "phase": "PIW1", "blows_to": "190", "wind": 15.5,
       "pos": {{"x": 10, "y": 3, "z": -100}}, "yaw": 1.5707963268}})";
@@ -115,7 +115,7 @@ TEST_F(Mapping, ListsGiveManyEntitiesAndAnOriginPutsDegreesBesideMetres) {
 TEST_F(Mapping, ATaskMayBeSetByTheClockAndARewindIsFollowed) {
   const std::string toml = replaced(replaced(engine_toml, "task = \"phase\"\n", ""),
                                     "target = \"dummy\"", "target = \"dummy\"\nat_s = 4");
-  ASSERT_EQ(import(table + "7035000,,190,15.5,10,-100,1.57\n7036000,,190,15.5,10,-100,1.57\n", toml)
+  ASSERT_EQ(import(table + "7035000,,190,NaN,10,-100,1.57\n7036000,,190,15.5,10,-100,1.57\n", toml)
                 .status,
             0);
   const Json task = centre.debrief("run")["tasks"][1];
@@ -133,6 +133,7 @@ TEST_F(Mapping, AFaultIsRefusedWithItsFileAndLine) {
               HasSubstr("map.toml:11: `eest_m` is not known"));
   EXPECT_THAT(with("north_m = 30.48\neast_m", "lat_deg = 30.48\nlon_deg"),
               HasSubstr("Add an [origin]"));
+  EXPECT_THAT(with("\"lifeboat\"", "\"lifebot\""), HasSubstr("no adapter serves the kind"));
   EXPECT_THAT(with("\"yaw\"", "\"psi\""), HasSubstr("run.csv: has no column \"psi\""));
   EXPECT_THAT(with(", unit = \"ms\"", ", unit = \"min\""), HasSubstr("the limit is 24 hours"));
   EXPECT_THAT(import(table + "7041000,,190,fresh,10,-100,0\n").err,
