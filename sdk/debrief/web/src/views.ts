@@ -225,7 +225,7 @@ export interface Station {
 
 export interface Status {
   hub_running: boolean;
- hub_trouble: string | null;
+  hub_trouble: string | null;
   free_disk_bytes: number;
   unassigned: number;
   unsigned: number;

@@ -24,7 +24,10 @@ function Stations({ status, reload }: { status: Status; reload: () => void }): J
         </a>
       </div>
       {status.hub_trouble !== null && (
-        <Alert>Nothing is being recorded: {status.hub_trouble}. Simulators keep their messages, and recording resumes by itself once this is mended.</Alert>
+        <Alert>
+          Nothing is being recorded: {status.hub_trouble}. Simulators keep their messages, and
+          recording resumes by itself once this is mended.
+        </Alert>
       )}
       {status.hub_trouble === null && status.free_disk_bytes < lowDiskBytes && (
         <Alert>The disk is nearly full, and recording stops when it is. Free some space now.</Alert>

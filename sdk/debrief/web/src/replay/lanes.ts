@@ -115,7 +115,9 @@ const side = (value: number, amount: string): string =>
 
 function controlsLane({ series }: Chart): Lane[] {
   const levers: [string, string, Line["words"]][] = [
-    series.throttle ? ["throttle", "Throttle", share] : ["shaft_rpm", "Shaft", (rpm) => `${Math.round(rpm)} rpm`],
+    series.throttle
+      ? ["throttle", "Throttle", share]
+      : ["shaft_rpm", "Shaft", (rpm) => `${Math.round(rpm)} rpm`],
     ["rudder_deg", "Helm", (degrees) => side(degrees, `${Math.round(Math.abs(degrees))}°`)],
     ["bow_thruster", "Bow", (value) => side(value, share(Math.abs(value)))],
     ["stern_thruster", "Stern", (value) => side(value, share(Math.abs(value)))],
