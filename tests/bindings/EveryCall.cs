@@ -3,7 +3,9 @@ using Davit;
 static class EveryCall {
   static int Main(string[] args) {
     using (var unopened = new Capture("bridge", "no-scheme")) {
-      if (unopened.IsOpen || !Capture.LastError.Contains("no-scheme") || unopened.End(0) != Status.Failed) return 2;
+      if (unopened.IsOpen || !Capture.LastError.Contains("no-scheme") ||
+          unopened.End(0) != Status.Failed)
+        return 2;
     }
     using (var c = new Capture("bridge", args[0])) {
       c.Begin("run", "T", "s", "ice", "2027-01-04T09:00:00Z", 600);
