@@ -39,11 +39,12 @@ class JsonRow : public Row {
 
   std::optional<double> number(const std::string& field) const override {
     const json* found = look_up(field);
-    if (found == nullptr || *found == "") return std::nullopt;
+    if (found == nullptr) return std::nullopt;
     if (found->is_number()) return found->get<double>();
     // Some simulators put their numbers in quotes.
     double value = 0;
     const std::string digits = found->is_string() ? found->get<std::string>() : "?";
+    if (digits.empty()) return std::nullopt;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (error != std::errc() || end != digits.data() + digits.size())
       throw Error("\"{}\" is not a number", field);

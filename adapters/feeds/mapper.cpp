@@ -97,8 +97,10 @@ Number Mapper::time_of(const Row& row, Number arrived_s) {
   } else if (stray_s_ && *clock_s > *stray_s_ && *clock_s < *stray_s_ + 60) {
     // A clock that goes back before its start belongs to a simulator that has started again.
     zero_s_ = std::min(*zero_s_, *stray_s_);
-    last_s_ = tasks_set_s_ = since_zero(*std::exchange(stray_s_, std::nullopt));
-    add(fb::CreateRewind(draft_.builder(), *last_s_));
+    tasks_set_s_ = since_zero(*stray_s_);
+    last_s_ = tasks_set_s_;
+    stray_s_.reset();
+    add(fb::CreateRewind(draft_.builder(), last_s_));
     weather_ = {};
     return since_zero(*clock_s);
   } else {

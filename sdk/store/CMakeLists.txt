@@ -9,9 +9,5 @@ davit_library(store
   PUBLIC davit_system davit_telemetry
   PRIVATE SQLite::SQLite3 PkgConfig::codecs)
 
-# Their inner loops gain much from being vectorised.
-set_source_files_properties(columns.cpp differences.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql)
 davit_embed(davit_store migrations ${migrations})

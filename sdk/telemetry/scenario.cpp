@@ -132,7 +132,7 @@ Scenario read_scene(const Settings& file) {
     const auto& [task, target] =
         scenario.tasks.emplace_back(name_at(given, "task"), ids.contains(name) ? ids[name] : name);
     if (const auto t = maybe(given, "at_s", 0, wire::max_time_s)) {
-      scene.add(fb::CreateTaskDirect(scene.builder(), *t, task.c_str(), target.c_str()));
+      scene.add(fb::CreateTaskDirect(scene.builder(), t, task.c_str(), target.c_str()));
     }
   }
   scenario.scene = scene.records();

@@ -25,7 +25,8 @@ wire::Records states(int rows, int entities, const Value& value) {
 TEST(Chunks, EveryKindOfNumberComesBackBitForBit) {
   std::mt19937_64 random(1);
   const auto noise = [&] { return std::normal_distribution()(random); };
-  const std::vector<double> odd{0.0, -0.0, NAN, -INFINITY, 5e-324, 1e308, -1e15, 0.1, 123456.789};
+  const std::vector<double> odd{0.0,   -0.0,  std::nan(""), -HUGE_VAL, 5e-324,
+                                1e308, -1e15, 0.1,          123456.789};
   const std::vector<Value> kinds{
       [](int) { return -0.0; },
       [](int row) { return std::sin(row / 500.0); },

@@ -51,7 +51,7 @@ TEST(Table, ErrorsGiveTheLineAsAnEditorCountsIt) {
   EXPECT_THAT(error("id,value\na,1\n\"b,2\nc,3\n"), HasSubstr("sheet.csv:3: a quote"));
   EXPECT_THAT(error("id,value\na,1,5\n"), HasSubstr("sheet.csv:2: the row has 3 cells"));
   EXPECT_THAT(error("id,amount\na,1\n"), HasSubstr("no header line with the columns"));
-  EXPECT_THAT(error("id,value\na,nan\n"), HasSubstr("is not a number"));
+  EXPECT_THAT(error("id,value\na,inf\n"), HasSubstr("is not a number"));
 }
 
 TEST(Table, AnotherEncodingIsRefusedUntilItIsNamed) {
