@@ -2,11 +2,13 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 
 #include "columns.hpp"
 #include "davit/error.hpp"
+#include "davit/system/memory.hpp"
 #include "davit/telemetry/json.hpp"
 
 namespace davit::store {
@@ -90,20 +92,20 @@ Packed pack(wire::Words records) {
 
 wire::Records unpack(const Packed& packed) {
   thread_local telemetry::JsonReader reader;
-  wire::Records records;
-  if (!packed.begin_json.empty()) wire::append(records, reader.read(packed.begin_json));
+  wire::Records begin;
+  if (!packed.begin_json.empty()) wire::append(begin, reader.read(packed.begin_json));
 
   constexpr std::int64_t max_chunk_bytes = std::int64_t{1} << 28;
   const auto damaged = [] { return Error("its stored telemetry is damaged; restore a backup"); };
-  std::size_t at = records.size();
+  std::size_t at = begin.size();
   std::size_t total = at;
   for (const Chunk& chunk : packed.chunks) {
     if (chunk.size <= 0 || chunk.size > max_chunk_bytes) throw damaged();
     total += chunk.size / 8;
   }
-  // A little room, so that a reader can add an end without moving everything.
-  records.reserve(total + 16);
-  records.resize(total);
+  // With room for a reader to add a scenario's scene and an end, without moving everything.
+  wire::Records records = system::zeroed_words(total, total > chunk_bytes ? 4096 : 16);
+  std::ranges::copy(begin, records.begin());
   for (const Chunk& chunk : packed.chunks) {
     if (!decode(chunk, std::span(records).subspan(at, chunk.size / 8))) throw damaged();
     at += chunk.size / 8;

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "davit/error.hpp"
+#include "davit/system/memory.hpp"
 
 namespace davit::system {
 namespace {
@@ -57,7 +58,7 @@ std::optional<std::vector<std::uint64_t>> Channel::receive(Deadline deadline) {
   constexpr std::uint64_t max_bytes = std::uint64_t{8} << 30;
   std::uint64_t size = 0;
   if (!read(&size, sizeof size, deadline) || size > max_bytes) return std::nullopt;
-  std::vector<std::uint64_t> words((size + 7) / 8);
+  std::vector<std::uint64_t> words = zeroed_words((size + 7) / 8);
   if (!read(words.data(), size, deadline)) return std::nullopt;
   return words;
 }

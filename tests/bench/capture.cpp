@@ -219,15 +219,16 @@ void lost_in_a_crash(benchmark::State& state) {
 }  // namespace
 
 void add_capture_benchmarks() {
-  timed("simulator_to_disk/scored_minutes", simulator_to_disk)->Arg(0)->Arg(30)->Iterations(1);
   timed("publish_call/busy/entities", publish_call, false)->Arg(20)->Arg(200)->Iterations(1);
   timed("publish_call/sleeping/entities", publish_call, true)->Arg(20)->Iterations(1);
   timed("stored_size/floats", stored_size, Fleet::Precision::floats)->Iterations(1);
   timed("stored_size/doubles", stored_size, Fleet::Precision::doubles)->Iterations(1);
   timed("stored_size/millimetres", stored_size, Fleet::Precision::millimetres)->Iterations(1);
-  timed("end_to_score/lifeboat/earlier", end_to_score, "lifeboat")->Arg(10'000)->Iterations(3);
-  timed("end_to_score/ice/earlier", end_to_score, "ice")->Arg(10'000)->Iterations(3);
+  timed("end_to_score/lifeboat/earlier", end_to_score, "lifeboat")->Arg(10'000)->Iterations(5);
+  timed("end_to_score/ice/earlier", end_to_score, "ice")->Arg(10'000)->Iterations(5);
   timed("lost_in_a_crash", lost_in_a_crash)->Iterations(30);
+  // Last, since it leaves the disk busy for a while.
+  timed("simulator_to_disk/scored_minutes", simulator_to_disk)->Arg(0)->Arg(30)->Iterations(1);
 }
 
 }  // namespace davit::test

@@ -4,9 +4,10 @@
 
 int main(int count, char** words) try {
   benchmark::Initialize(&count, words);
-  davit::test::add_capture_benchmarks();
+
   davit::test::add_station_benchmarks();
   davit::test::add_command_benchmarks();
+  davit::test::add_capture_benchmarks();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "davit-bench: %s\n", error.what());
