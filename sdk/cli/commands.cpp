@@ -107,14 +107,15 @@ void import_track(const Common& common, const records::Paths& files, const Feed&
   const feeds::MappingFile mapping(feed.mapping);
   if (files.size() > 1 && !feed.particulars.exercise.empty())
     throw Error("--exercise names one file's exercise; without it, each has its file's name");
-  if (mapping.completing(feed.particulars).kind.empty())
+  const feeds::Particulars given = mapping.completing(feed.particulars);
+  if (given.kind.empty())
     throw Error("{}: names no `kind`; add one, or give --kind", feed.mapping.string());
   std::vector<std::string> notes;
   const auto read = [&](const std::filesystem::path& file) {
     const feeds::Output track = mapping.read_track(file, options);
     for (const std::string& warning : track.warnings())
       notes.push_back(fmt::format("{}: {}", file.string(), warning));
-    feeds::Particulars particulars = mapping.completing(feed.particulars);
+    feeds::Particulars particulars = given;
     if (particulars.exercise.empty()) particulars.exercise = file.stem();
     if (particulars.started.empty() && track.started)
       particulars.started = wire::format_instant(*track.started).data();
@@ -129,7 +130,7 @@ void import_track(const Common& common, const records::Paths& files, const Feed&
   };
   Folder folder(common);
   // A mistyped kind could not be mended once it was stored.
-  folder.pipeline.read_rubric(mapping.completing(feed.particulars).kind);
+  folder.pipeline.read_rubric(given.kind);
   records::Imported imported = records::import_each(folder.pipeline, files, read, show_reading);
   imported.notes = std::move(notes);
   report(common, folder, imported);

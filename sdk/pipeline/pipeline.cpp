@@ -11,6 +11,15 @@
 #include "steps.hpp"
 
 namespace davit::pipeline {
+namespace {
+
+const Plugin& required_adapter(const Catalogue& catalogue, std::string_view kind) {
+  const Plugin* adapter = catalogue.adapter_for(kind);
+  if (adapter == nullptr) throw Error("no adapter serves the kind \"{}\"", kind);
+  return *adapter;
+}
+
+}  // namespace
 
 struct Pipeline::Host {
   explicit Host(const Options& options)
@@ -146,17 +155,16 @@ void Pipeline::refresh_small_cohorts() {
 }
 
 Rubric Pipeline::read_rubric(std::string_view kind, const std::optional<system::File>& file) {
-  const Plugin* adapter = host().catalogue.adapter_for(kind);
-  if (adapter == nullptr) throw Error("no adapter serves the kind \"{}\"", kind);
+  const Plugin& adapter = required_adapter(host().catalogue, kind);
   Rubric rubric{{}, "null"};
   if (file) {
-    if (adapter->manifest.files.empty()) throw Error("the kind \"{}\" has no rubric", kind);
-    rubric.files[adapter->manifest.files.front()] = {store::sha256(file->content), file->content};
+    if (adapter.manifest.files.empty()) throw Error("the kind \"{}\" has no rubric", kind);
+    rubric.files[adapter.manifest.files.front()] = {store::sha256(file->content), file->content};
   }
-  if (!adapter->manifest.reports) return rubric;
+  if (!adapter.manifest.reports) return rubric;
   try {
     rubric.tasks_json = Steps(store_, host().worker, host().catalogue, failures_)
-                            .report(*adapter, "tasks", {}, rubric.files);
+                            .report(adapter, "tasks", {}, rubric.files);
   } catch (const Error& error) {
     if (!file) throw;
     // The adapter names the file as it knows it, and the user as they do.
@@ -173,11 +181,10 @@ Rubric Pipeline::read_rubric(std::string_view kind, const std::optional<system::
 std::string Pipeline::exercise_report(wire::Records exercise, const store::Rules& rules,
                                       const std::string& report) {
   const std::string kind = wire::Record(exercise.data()).message().body_as_Begin()->kind()->str();
-  const Plugin* adapter = host().catalogue.adapter_for(kind);
-  if (adapter == nullptr) throw Error("no adapter serves the kind \"{}\"", kind);
-  telemetry::screen(exercise, adapter->manifest.topics, store::scenario_in(rules).scene);
+  const Plugin& adapter = required_adapter(host().catalogue, kind);
+  telemetry::screen(exercise, adapter.manifest.topics, store::scenario_in(rules).scene);
   return Steps(store_, host().worker, host().catalogue, failures_)
-      .report(*adapter, report, {}, adapter->files_from(rules), exercise);
+      .report(adapter, report, {}, adapter.files_from(rules), exercise);
 }
 
 std::string Pipeline::cohort_report(std::string_view scorer, store::CohortId cohort,

@@ -132,8 +132,9 @@ wire::Words words_of(std::span<const Entry> entries) {
 
 /// `joined` starts with a join, and has one before each further source's messages.
 void screen_joined(std::span<Entry> joined, std::span<const Entry> own) {
+  if (joined.empty()) return;
   std::vector<double> rewinds;
-  for (const Entry& entry : joined.empty() ? own.first(0) : own) {
+  for (const Entry& entry : own) {
     if (entry.type == fb::Body::Rewind) rewinds.push_back(entry.t);
   }
   std::ranges::sort(rewinds);
