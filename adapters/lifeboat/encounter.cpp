@@ -14,10 +14,7 @@ Span lifetime(const telemetry::Track& track) {
 }
 
 /// How far a hull's edge may be from where it is drawn, if nobody said which way it points.
-double heading_doubt_m(const Entity& entity) {
-  const telemetry::Track& track = entity.track;
-  const double middle_s = (track.first_s() + track.last_s()) / 2;
-  if (track.at(middle_s).heading_deg) return 0;
+double swing_m(const Entity& entity) {
   return telemetry::outer_radius(entity.shape) - telemetry::inner_radius(entity.shape);
 }
 
@@ -42,8 +39,9 @@ std::vector<double> grid(Span span) {
 Encounter::Encounter(const Exercise& exercise, const Entity& other)
     : exercise_(exercise),
       other_(other),
-      reach_m_(telemetry::outer_radius(exercise.boat.shape) +
-               telemetry::outer_radius(other.shape)) {
+      reach_m_(telemetry::outer_radius(exercise.boat.shape) + telemetry::outer_radius(other.shape)),
+      boat_swing_m_(swing_m(exercise.boat)),
+      other_swing_m_(swing_m(other)) {
   const Entity& boat = exercise.boat;
   const Span ours = lifetime(boat.track);
   const Span theirs = lifetime(other.track);
@@ -51,8 +49,7 @@ Encounter::Encounter(const Exercise& exercise, const Entity& other)
 
   const double boat_step_m = boat.track.resolution_m();
   const double other_step_m = other.track.resolution_m();
-  gap_doubt_m_ =
-      std::max(boat_step_m, other_step_m) + heading_doubt_m(boat) + heading_doubt_m(other);
+  rounding_m_ = std::max(boat_step_m, other_step_m);
   const double travel_doubt_m = (boat.track.reports_velocity() ? 0 : boat_step_m) +
                                 (other.track.reports_velocity() ? 0 : other_step_m);
   speed_doubt_mps_ = travel_doubt_m * std::numbers::sqrt2 / exercise.method.speed_window_s;
@@ -69,10 +66,15 @@ double Encounter::gap_m(double t) const {
   return telemetry::gap(boat_placed_, other_placed_);
 }
 
+double Encounter::gap_doubt_m(double t) const {
+  return rounding_m_ + (has_heading(exercise_.boat, t) ? 0 : boat_swing_m_) +
+         (has_heading(other_, t) ? 0 : other_swing_m_);
+}
+
 bool Encounter::touching(double t) const {
-  constexpr double rounding_m = 1e-7;
+  constexpr double hair_m = 1e-7;
   const telemetry::Point apart = exercise_.boat.track.at(t).position - other_.track.at(t).position;
-  return telemetry::length(apart) <= reach_m_ + rounding_m && gap_m(t) <= rounding_m;
+  return telemetry::length(apart) <= reach_m_ + hair_m && gap_m(t) <= hair_m;
 }
 
 double Encounter::speed_mps(double t) const {

@@ -18,6 +18,10 @@ constexpr double step_s = 0.1;
 /// The times of the grid that lie in a span.
 std::vector<double> grid(Span span);
 
+inline bool has_heading(const Entity& entity, double t) {
+  return entity.track.at(t).heading_deg.has_value();
+}
+
 /// An exercise with a boat that can be followed.
 struct Exercise {
   const Scene& scene;
@@ -51,8 +55,8 @@ class Encounter {
   /// Relative to the other, averaged as a vector so that surging in waves cancels out.
   double speed_mps(double t) const;
 
-  /// How far a gap may be out, through rounded positions or a hull with no heading.
-  double gap_doubt_m() const { return gap_doubt_m_; }
+  /// How far a gap may be out, through rounded positions or a hull with no heading then.
+  double gap_doubt_m(double t) const;
   double speed_doubt_mps() const { return speed_doubt_mps_; }
 
  private:
@@ -60,7 +64,9 @@ class Encounter {
   const Entity& other_;
   Span shared_;
   double reach_m_;
-  double gap_doubt_m_;
+  double boat_swing_m_;
+  double other_swing_m_;
+  double rounding_m_;
   double speed_doubt_mps_;
   mutable telemetry::Outline boat_placed_;
   mutable telemetry::Outline other_placed_;

@@ -135,7 +135,7 @@ void allow_for_doubt(Measures& all, const Encounter& encounter, const Manoeuvre&
       m.coarse ? fmt::format(
                      "the gap is known only to {:.1f} m, through coarse positions or a "
                      "missing heading",
-                     encounter.gap_doubt_m())
+                     encounter.gap_doubt_m(m.gap_m.t))
                : "a hole in the data, or coarse positions, could hide the hold";
   if (m.hidden_in_attempt) {
     for (Measure* measure : {&all.gap, &all.speed, &all.hold, &all.approach, &all.heading}) {

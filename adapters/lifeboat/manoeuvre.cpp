@@ -103,11 +103,13 @@ Attempt choose(const std::vector<Attempt>& attempts, const Limit& hold) {
 
 /// Gives every doubt to the boat, and finds the first hold that might then be long enough.
 Samples possible_hold(Samples samples, const Encounter& encounter, const Rule& rule,
-                      const Limit& zone, bool coarse) {
-  const double gap_doubt_m = coarse ? encounter.gap_doubt_m() : 0;
+                      const Limit& zone) {
   const std::vector<Samples> holds = find_holds(
       samples, encounter.exercise().method.excursion_s,
-      [&](const Sample& s) { return zone.allows(s.least_gap_m - gap_doubt_m); },
+      [&](const Sample& s) {
+        const double doubt_m = encounter.gap_doubt_m(s.t);
+        return zone.allows(s.least_gap_m - (doubt_m > zone.value ? doubt_m : 0));
+      },
       [&](const Sample& s) {
         return !s.known || rule.stop_speed.allows(s.speed_mps - encounter.speed_doubt_mps());
       });
@@ -151,10 +153,10 @@ std::optional<Manoeuvre> trace(const Encounter& encounter, const Rule& rule, Spa
                   .completed = rule.hold.allows(seconds(judged.hold)),
                   .gap_m = {nearest.gap_m, nearest.t},
                   .speed_mps = {slowest.speed_mps, slowest.t},
-                  .coarse = encounter.gap_doubt_m() > zone.value};
+                  .coarse = encounter.gap_doubt_m(nearest.t) > zone.value};
   if (!judged.hold.empty()) found.hold = Span{judged.hold.front().t, judged.hold.back().t};
 
-  const Samples possible = possible_hold(samples, encounter, rule, zone, found.coarse);
+  const Samples possible = possible_hold(samples, encounter, rule, zone);
   if (!possible.empty() && (!found.completed || possible.back().t < found.judged_attempt_s)) {
     const auto begun = std::ranges::count_if(
         attempts, [&](const Attempt& a) { return a.samples.front().t <= possible.front().t; });

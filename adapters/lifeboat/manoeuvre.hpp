@@ -30,7 +30,7 @@ struct Manoeuvre {
   /// Set if a long enough hold, sooner than any that was seen, could lie in a hole or be masked by
   /// coarse positions. It is the earliest attempt that this could have been.
   std::optional<int> hidden_in_attempt;
-  /// The gap is less certain than the stop zone is wide.
+  /// At its closest, the gap is less certain than the stop zone is wide.
   bool coarse = false;
 };
 

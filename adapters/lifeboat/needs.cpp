@@ -22,10 +22,7 @@ struct Needs {
   Lacks parallel;
 };
 
-bool has_heading(const Entity& entity) {
-  const telemetry::Track& track = entity.track;
-  return track.at((track.first_s() + track.last_s()) / 2).heading_deg.has_value();
-}
+double middle_s(Span span) { return (span.from_s + span.to_s) / 2; }
 
 void add_holes(const Entity& entity, const Method& method, Span span, Lacks& lacks) {
   const std::vector<double> times = grid(span);
@@ -41,17 +38,17 @@ void add_pair(const Exercise& exercise, const Entity& target, const Rule& rule, 
               Needs& needs) {
   const Encounter encounter(exercise, target);
   const double zone_m = rule.gap.for_boat(exercise.boat.length_m).value;
+  const bool is_coarse = encounter.gap_doubt_m(middle_s(span)) > zone_m;
   add_holes(target, exercise.method, span, needs.all);
   for (const Entity* entity : {&exercise.boat, &target}) {
     const double step_m = entity->track.resolution_m();
-    if (encounter.gap_doubt_m() > zone_m && step_m > zone_m / 2) {
+    if (is_coarse && step_m > zone_m / 2) {
       needs.distance.push_back(
           fmt::format("positions of \"{}\" finer than {:.3g} m", entity->id, step_m));
     }
-    if (!has_heading(*entity)) {
+    if (!has_heading(*entity, middle_s(span))) {
       const std::string lack = fmt::format("heading_deg of \"{}\"", entity->id);
-      if (encounter.gap_doubt_m() > zone_m && entity->shape.size() > 1)
-        needs.distance.push_back(lack);
+      if (is_coarse && entity->shape.size() > 1) needs.distance.push_back(lack);
       if (entity == &target) needs.parallel.push_back(lack);
     }
     if (encounter.speed_doubt_mps() > rule.stop_speed.value / 2 && step_m > 0 &&
@@ -80,7 +77,7 @@ Needs needs_of(const Scene& scene, const Method& method, const Rule& rule, const
   if (exercise.boat.shape.size() < 3)
     needs.all.push_back(fmt::format("length_m and beam_m of \"{}\"", exercise.boat.id));
   add_holes(exercise.boat, method, span, needs.all);
-  if (!has_heading(exercise.boat)) {
+  if (!has_heading(exercise.boat, middle_s(span))) {
     needs.parallel.push_back(fmt::format("heading_deg of \"{}\"", exercise.boat.id));
     if (!off_the_wind(exercise, span).calm) needs.wind.push_back(needs.parallel.back());
   }

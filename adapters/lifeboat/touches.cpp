@@ -50,7 +50,7 @@ void add_seen(const Encounter& encounter, Span span, std::vector<Touch>& touches
     const bool is_touching = t < span.to_s && touching(t);
     if (is_touching && !was_touching) {
       touches.push_back({t, &encounter.other(), closing_mps(encounter, t),
-                         encounter.gap_doubt_m() <= provable_m});
+                         encounter.gap_doubt_m(t) <= provable_m});
     }
     was_touching = is_touching;
   }
@@ -62,7 +62,8 @@ std::vector<Touch> find_touches(const Exercise& exercise, const Entity* target, 
   const bool reported = !exercise.scene.all<fb::Contact>().empty();
   std::vector<Touch> touches;
   for (const Entity& entity : exercise.scene.entities) {
-    if (&entity != target && entity.role != fb::Role::person) continue;
+    if (&entity == &exercise.boat || (&entity != target && entity.role != fb::Role::person))
+      continue;
     const Span afloat{span.from_s, std::min(span.to_s, exercise.scene.recovered_s(entity))};
     if (reported) {
       add_reported(exercise, entity, afloat, touches);

@@ -283,6 +283,32 @@ TEST(Lifeboat, PositionsCoarserThanTheLimitSettleNothing) {
   EXPECT_EQ(rounded("LR", {0, 15}), "pass");
 }
 
+TEST(Lifeboat, AHullWhoseHeadingDropsOutIsNotShownToTouchOrToMiss) {
+  // The boat heads east, so if it were drawn heading north it would lie across the person.
+  Script script = good_stop("PIW1");
+  script.turned_deg = 90;
+  script.end_s = 200;
+  const auto without_heading = [&](double from_s, double to_s) {
+    std::string lines;
+    for (const std::string& line : lines_of(script.lines())) {
+      Json message = Json::parse(line);
+      if (message["type"] == "state" && message["t"] >= from_s && message["t"] <= to_s)
+        message.erase("heading_deg");
+      lines += message.dump() + '\n';
+    }
+    return task_in(Centre().score(lines), "PIW1")["verdict"];
+  };
+  EXPECT_EQ(without_heading(20, 60), "not_measurable");
+  EXPECT_EQ(without_heading(90, 110), "pass");
+}
+
+TEST(Lifeboat, ATaskWhoseTargetIsTheBoatItselfIsNotMeasurable) {
+  Script script = good_stop("PIW1");
+  script.events.clear();
+  script.set_task(0, "PIW1", "boat");
+  EXPECT_EQ(Judged(script, "PIW1").verdict(), "not_measurable");
+}
+
 TEST(Lifeboat, AnAbortExcusesOnlyWhatWasStillOpen) {
   const auto aborted = [](Script script, double at_s) {
     script.end_s = at_s;
