@@ -6,6 +6,7 @@
 
 #include "davit/feeds/mapping.hpp"
 #include "davit/telemetry/geometry.hpp"
+#include "davit/telemetry/scenario.hpp"
 
 /// A mapping file, once read.
 namespace davit::feeds {
@@ -45,12 +46,12 @@ struct Mapping {
 
   /// If set, every position in degrees becomes metres from here.
   std::optional<telemetry::LocalFrame> origin;
-  /// As in a scenario: entities, fixed positions, the wind, and tasks at set times.
-  wire::Records scene;
-  std::vector<std::pair<std::string, std::string>> targets_of_tasks;
+  /// What the file gives as a scenario's would: only the scene and the tasks.
+  telemetry::Scenario fixed;
 
-  /// Every field that it names.
+  /// Every field that it names, and those of them that hold numbers.
   std::vector<std::string> names;
+  std::vector<std::string> number_names;
 };
 
 }  // namespace davit::feeds

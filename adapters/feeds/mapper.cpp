@@ -53,7 +53,7 @@ void Mapper::add(flatbuffers::Offset<Table> body) {
 }
 
 void Mapper::add_scene(double t) {
-  for (const wire::Record record : wire::Each{mapping_.scene}) {
+  for (const wire::Record record : wire::Each{mapping_.fixed.scene}) {
     const fb::Message& message = record.message();
     if (const auto* task = message.body_as_Task()) {
       if (*task->t() > tasks_set_s_ && *task->t() <= t) output_.messages.add(record);
@@ -102,6 +102,7 @@ Number Mapper::time_of(const Row& row, Number arrived_s) {
     stray_s_.reset();
     add(fb::CreateRewind(draft_.builder(), last_s_));
     weather_ = {};
+    tasks_.erase(tasks_.upper_bound(*last_s_), tasks_.end());
     return since_zero(*clock_s);
   } else {
     stray_s_ = clock_s;
@@ -163,15 +164,15 @@ void Mapper::add_task(const Row& row, double t) {
   std::pair<std::string, std::string> now{
       row.text(mapping_.task_field),
       mapping_.target_field.empty() ? "" : row.text(mapping_.target_field)};
-  for (const auto& [task, target] : mapping_.targets_of_tasks) {
+  for (const auto& [task, target] : mapping_.fixed.tasks) {
     if (now.second.empty() && task == now.first) now.second = target;
   }
-  if (now.first.empty() || now == task_) return;
+  if (now.first.empty() || (!tasks_.empty() && now == tasks_.rbegin()->second)) return;
   if (now.second.empty())
     throw Error("the task \"{:.80}\" has no target; map one, or give it one in a [[task]]",
                 now.first);
   add(fb::CreateTaskDirect(draft_.builder(), t, now.first.c_str(), now.second.c_str()));
-  task_ = std::move(now);
+  tasks_.emplace(t, std::move(now));
 }
 
 void Mapper::take(const Row& row, Number arrived_s) {

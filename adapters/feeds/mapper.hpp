@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "fields.hpp"
@@ -49,7 +50,8 @@ class Mapper {
   double tasks_set_s_ = -1;
   std::set<std::string, std::less<>> declared_;
   std::array<std::optional<double>, 3> weather_;
-  std::pair<std::string, std::string> task_;
+  /// The tasks that rows have set, and their targets, by time.
+  std::multimap<double, std::pair<std::string, std::string>> tasks_;
 };
 
 }  // namespace davit::feeds

@@ -62,6 +62,18 @@ double scale_of(const Settings& field, std::string_view key) {
   field.refuse("unit", fmt::format("of `{}` must be one of {}", key, fmt::join(choices, ", ")));
 }
 
+Field field_at(const Settings& table, std::string_view key) {
+  if (!table.has(key)) return {};
+  if (table.is_text(key)) return {{table.text(key)}};
+  const Settings given = table.table(key);
+  given.allow_only({"field", "unit", "scale", "offset"});
+  Field field{given.is_text("field") ? std::vector{given.text("field")} : given.texts("field")};
+  if (given.has("unit")) field.scale = scale_of(given, key);
+  if (given.has("scale")) field.scale *= given.number("scale", -1e12, 1e12);
+  if (given.has("offset")) field.offset = given.number("offset", -1e12, 1e12);
+  return field;
+}
+
 /// Reads fields into a mapping, and notes their names there.
 struct Reader {
   Mapping& mapping;
@@ -71,15 +83,10 @@ struct Reader {
   }
 
   Field field(const Settings& table, std::string_view key) const {
-    if (!table.has(key)) return {};
-    if (table.is_text(key)) return {{name(table, key)}};
-    const Settings given = table.table(key);
-    given.allow_only({"field", "unit", "scale", "offset"});
-    Field field{given.is_text("field") ? std::vector{given.text("field")} : given.texts("field")};
+    Field field = field_at(table, key);
     std::ranges::copy(field.names, std::back_inserter(mapping.names));
-    if (given.has("unit")) field.scale = scale_of(given, key);
-    if (given.has("scale")) field.scale *= given.number("scale", -1e12, 1e12);
-    if (given.has("offset")) field.offset = given.number("offset", -1e12, 1e12);
+    if (key != "t" || !mapping.t_is_date)
+      std::ranges::copy(field.names, std::back_inserter(mapping.number_names));
     return field;
   }
 
@@ -144,7 +151,7 @@ void require_one_frame(const Settings& file, const Mapping& mapping) {
   bool degrees = false;
   for (const TrackFields& track : mapping.tracks)
     (track.north_m.names.empty() ? degrees : metres) = true;
-  for (const wire::Record record : wire::Each{mapping.scene}) {
+  for (const wire::Record record : wire::Each{mapping.fixed.scene}) {
     if (const auto* state = record.message().body_as_State())
       (state->north_m() ? metres : degrees) = true;
   }
@@ -174,10 +181,7 @@ MappingFile::MappingFile(const std::filesystem::path& path) {
     for (const Settings& track : file.tables("track"))
       mapping.tracks.push_back(reader.track(track));
   }
-  telemetry::Scenario fixed = telemetry::read_scene(file);
-  mapping.scene = std::move(fixed.scene);
-  for (const auto& [task, target] : fixed.tasks)
-    mapping.targets_of_tasks.emplace_back(task, target);
+  mapping.fixed = telemetry::read_scene(file);
   require_one_frame(file, mapping);
   mapping_ = std::make_shared<const Mapping>(std::move(mapping));
 }

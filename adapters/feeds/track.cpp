@@ -10,6 +10,7 @@ namespace {
 
 class TableRow : public Row {
  public:
+  /// Reads each column as a whole, and so may throw for any row.
   TableRow(const table::Table& table, const Mapping& mapping) : table_(table) {
     for (const std::string& name : mapping.names) {
       const std::optional<table::Column> column = table.find({name});
@@ -17,14 +18,10 @@ class TableRow : public Row {
         throw Error("{}: has no column \"{}\", which the mapping names", table.name(), name);
       columns_[name].number = *column;
     }
+    if (mapping.t_is_date) dates_ = table.dates(columns_[mapping.t.names.front()].number);
+    for (const std::string& name : mapping.number_names)
+      columns_[name].numbers = table.numbers(columns_[name].number);
   }
-
-  /// Reads a column as a whole, and so may throw for any of its rows.
-  void read_numbers(const Field& field) {
-    for (const std::string& name : field.names)
-      columns_[name].numbers = table_.numbers(columns_[name].number);
-  }
-  void read_dates(const std::string& name) { dates_ = table_.dates(columns_[name].number); }
 
   std::optional<double> number(const std::string& field) const override {
     return columns_.at(field).numbers[at];
@@ -64,19 +61,6 @@ Output MappingFile::read_track(const std::filesystem::path& path,
   const table::Table table(table::load(path), {{m.t.names.front()}}, options);
   if (table.rows().empty()) throw Error("{}: has a header and no rows", table.name());
   TableRow row(table, m);
-  m.t_is_date ? row.read_dates(m.t.names.front()) : row.read_numbers(m.t);
-  for (const Field* field : {&m.wind_from_deg, &m.wind_mps, &m.wave_height_m, &m.throttle,
-                             &m.rudder_deg, &m.bow_thruster, &m.stern_thruster, &m.shaft_rpm}) {
-    row.read_numbers(*field);
-  }
-  for (const TrackFields& t : m.tracks) {
-    for (const Field* field :
-         {&t.north_m, &t.east_m, &t.lat_deg, &t.lon_deg, &t.heading_deg, &t.north_mps, &t.east_mps,
-          &t.speed_mps, &t.course_deg, &t.length_m, &t.beam_m}) {
-      row.read_numbers(*field);
-    }
-  }
-
   Output output;
   Mapper mapper(m, output);
   try {

@@ -123,6 +123,23 @@ TEST_F(Mapping, ATaskMayBeSetByTheClockAndARewindIsFollowed) {
   EXPECT_EQ(task["end_s"], 36);
 }
 
+TEST_F(Mapping, AfterARewindTheTaskIsTheOneThatWasUnderWayThen) {
+  const auto row = [](int second, const std::string& phase) {
+    return fmt::format("{},{},190,15.5,10,-100,1.5707963268\n", 7'000'000 + 1000 * second, phase);
+  };
+  // LR is set at 41 s. The clock goes back into PIW1, which carries on, and LR comes at 39 s.
+  std::string log = table + row(41, "LR") + row(42, "LR");
+  for (int second = 35; second <= 40; ++second) log += row(second, second < 39 ? "PIW1" : "LR");
+  // It goes back again, and LR comes at 38 s with no row of PIW1 before it.
+  log += row(37, "") + row(38, "LR") + row(39, "LR");
+  const std::string toml = std::string(engine_toml) + "[[task]]\ntask = 'LR'\ntarget = 'dummy'\n";
+  ASSERT_EQ(import(log, toml).status, 0);
+  const Json tasks = centre.debrief("run")["tasks"];
+  EXPECT_EQ(tasks[1]["verdict"], "pass");
+  EXPECT_EQ(tasks[1]["start_s"], 0);
+  EXPECT_EQ(tasks[0]["start_s"], 38);
+}
+
 TEST_F(Mapping, AFaultIsRefusedWithItsFileAndLine) {
   const auto with = [&](const char* from, const char* to) {
     return import(table, replaced(engine_toml, from, to)).err;
