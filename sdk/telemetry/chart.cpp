@@ -163,7 +163,12 @@ void Chart::add_controls(const Scene& scene) {
     for (const fb::Controls* controls : scene.controls) {
       const std::optional<double> value = (controls->*lever)();
       const double t = *controls->t();
-      if (!value || (!samples.empty() && t < samples.back()[0] + step_s_ - 1e-6)) continue;
+      if (!value) continue;
+      if (!samples.empty() && t < samples.back()[0] + step_s_ - 1e-6) {
+        // A simulator that sends only changes will not say again where a quick sweep ended.
+        if (t >= samples.back()[0]) samples.back()[1] = *value;
+        continue;
+      }
       // A lever stays where it was put until it is moved.
       if (!samples.empty() && t > samples.back()[0] + 2 * step_s_) {
         samples.push_back({t - step_s_, samples.back()[1]});

@@ -95,5 +95,16 @@ TEST(Chart, AnIceRunHasItsClearAndSpeedingStretches) {
   EXPECT_EQ(chart["activities"][0], Json::parse(R"([0,"f1","f4","I"])"));
 }
 
+TEST(Chart, ALeverStaysWhereAQuickSweepLeftIt) {
+  Script script = good_stop("PIW1");
+  script.events.insert({{0, R"("type":"controls","throttle":1)"},
+                        {20, R"("type":"controls","throttle":0.6)"},
+                        {20.05, R"("type":"controls","throttle":0.3)"},
+                        {20.1, R"("type":"controls","throttle":0)"}});
+  const Json throttle = chart_of(script)["series"]["throttle"];
+  EXPECT_EQ(read_at(throttle, 19), 1);
+  EXPECT_EQ(read_at(throttle, 21), 0);
+}
+
 }  // namespace
 }  // namespace davit::test
