@@ -130,7 +130,8 @@ wire::Words words_of(std::span<const Entry> entries) {
   return {entries.front().record.words().data(), last.data() + last.size()};
 }
 
-/// `joined` starts with a join, and has one before each further source's messages.
+/// `joined` starts with a join, and has one before each further source's messages. Of two copies of
+/// a source, the fuller counts.
 void screen_joined(std::span<Entry> joined, std::span<const Entry> own) {
   if (joined.empty()) return;
   std::vector<double> rewinds;
@@ -139,16 +140,24 @@ void screen_joined(std::span<Entry> joined, std::span<const Entry> own) {
   }
   std::ranges::sort(rewinds);
   constexpr std::size_t max_compared = 64;
-  std::vector<wire::Words> earlier;
+  const auto leave_out = [](std::span<Entry> source) {
+    for (Entry& entry : source) entry.kept = false;
+  };
+  std::vector<std::span<Entry>> earlier;
   for (auto first = joined.begin(); first != joined.end();) {
     const auto last = std::ranges::find(first + 1, joined.end(), fb::Body::Join, &Entry::type);
     const std::span source(std::exchange(first, last), last);
-    const bool is_repeat = std::ranges::any_of(
-        earlier, [&](wire::Words held) { return repeats(held, words_of(source)); });
-    if (earlier.size() < max_compared) earlier.push_back(words_of(source));
+    const auto holds_it = [&](auto held) { return repeats(words_of(held), words_of(source)); };
+    if (std::ranges::any_of(earlier, holds_it)) {
+      leave_out(source);
+      continue;
+    }
+    for (const std::span<Entry> held : earlier) {
+      if (repeats(words_of(source), words_of(held))) leave_out(held);
+    }
+    if (earlier.size() < max_compared) earlier.push_back(source);
     for (Entry& entry : source) {
-      if (is_repeat || entry.type == fb::Body::Join || entry.type == fb::Body::End)
-        entry.kept = false;
+      if (entry.type == fb::Body::Join || entry.type == fb::Body::End) entry.kept = false;
     }
     apply_rewinds(source, rewinds);
   }

@@ -117,5 +117,30 @@ TEST_F(Joining, ARewindReplacesWhatAFurtherSourceSentForThatStretchToo) {
   EXPECT_EQ(bookmarks("run"), Json::parse(R"([{"t":4,"text":"kept"},{"t":12,"text":"new"}])"));
 }
 
+TEST_F(Joining, AMessageForNowIsCheckedLikeAnyOther) {
+  further.join();
+  EXPECT_EQ(further.task(DAVIT_NOW, "LR", nullptr), DAVIT_INVALID);
+  EXPECT_STREQ(Capture::last_error(), "target is missing");
+  EXPECT_THAT(error_from([&] {
+                centre.import_telemetry(good_stop("LR").lines() + R"({"type":"join"}
+                    {"type":"task","t":-1,"task":"LR"})");
+              }),
+              HasSubstr("target is missing"));
+}
+
+TEST_F(Joining, ASourceThatWasCutShortGivesWayToItsWholeCopy) {
+  start("run");
+  lie(0, 40);
+  simulator.end(40);
+  deliver(simulator);
+  further.join("run");
+  further.bookmark(4, "first");
+  further.join("run");
+  further.bookmark(4, "first");
+  further.bookmark(9, "second");
+  deliver(further);
+  EXPECT_EQ(bookmarks("run"), Json::parse(R"([{"t":4,"text":"first"},{"t":9,"text":"second"}])"));
+}
+
 }  // namespace
 }  // namespace davit::test
