@@ -37,8 +37,23 @@ struct Draft {
   wire::Records records;
   bool ended = false;
   bool has_joined = false;
+  double clock_s = 0;
   std::uint64_t next_seq = 0;
   std::unordered_set<std::string> entities;
+
+  /// Whether a time that is out of range as it stands is right for this exercise.
+  bool excuses(double t) const {
+    // A joined source's times are filled in by the hub, which may have had no clock to read.
+    if (t == wire::now_s && has_joined) return true;
+    // The hub lets into a run what was stamped up to a second before the operator started it.
+    return clock_s != 0 && t >= clock_s - 1 && t <= clock_s + wire::max_time_s;
+  }
+
+  void require_in_range(wire::Bytes bytes, const fb::Message& message) const {
+    if (!wire::check(message)) return;
+    const std::optional<double> t = wire::time_of(message);
+    t&& excuses(*t) ? require_valid_at_0(bytes) : require_valid(message);
+  }
 
   void add(wire::Bytes bytes, const fb::Message& message) {
     const bool begins = message.body_type() == fb::Body::Begin;
@@ -59,6 +74,7 @@ struct Draft {
     }
     wire::append(records, bytes, static_cast<std::uint32_t>(lost));
     next_seq = seq + 1;
+    if (begins) clock_s = message.body_as_Begin()->clock_s().value_or(0);
     ended = message.body_type() == fb::Body::End;
     has_joined = has_joined || message.body_type() == fb::Body::Join;
   }
@@ -89,11 +105,8 @@ void read_exercises(std::istream& file, const std::string& name, std::size_t num
                               line.find(undated) != std::string_view::npos;
       if (is_undated) bytes = read_undated(reader, std::string(line));
       const fb::Message& message = *fb::GetMessage(bytes.data());
-      // A joined source's times are filled in by the hub, which may have had no clock to read.
-      if (message.body_type() == fb::Body::Begin ? !is_undated : ranges == Ranges::checked) {
-        const bool is_now = draft.has_joined && wire::time_of(message) == wire::now_s;
-        is_now ? require_valid_at_0(bytes) : require_valid(message);
-      }
+      if (message.body_type() == fb::Body::Begin ? !is_undated : ranges == Ranges::checked)
+        draft.require_in_range(bytes, message);
       if (message.body_type() == fb::Body::Begin) finished = std::exchange(draft, {}).records;
       draft.add(bytes, message);
     } catch (const Error& error) {

@@ -100,6 +100,23 @@ TEST_F(Stations, WhatWasDeclaredLongBeforeTheStartHoldsEvenAcrossARestartOfTheHu
   EXPECT_THAT(centre.exported(id), Not(HasSubstr(R"("east_m":900)"))) << "it has sailed on since";
 }
 
+TEST_F(Stations, ARunFromAClockThatHasPassedADayCanBeExportedAndImported) {
+  clock_s = 200'000;
+  const std::string id = start();
+  order("task");
+  sail(0, 80);
+  order("stop");
+  EXPECT_EQ(verdicts(centre.debrief(id))[1], "pass");
+
+  Centre elsewhere;
+  davit(elsewhere.data, {"scenario", "add", elsewhere.write("pickup.toml", scenario_toml)});
+  const std::string lines = centre.exported(id);
+  EXPECT_THAT(
+      error_from([&] { elsewhere.score(replaced(lines, R"("t":200001,)", R"("t":286401,)")); }),
+      HasSubstr("t must be seconds since begin"));
+  EXPECT_EQ(results_in(elsewhere.score(lines)), results_in(centre.debrief(id)));
+}
+
 TEST_F(Stations, ARunThatIsCutShortFailsNoTaskAndKeepsItsTrainee) {
   const std::string id = start();
   order("task");
