@@ -56,6 +56,18 @@ test("the replay follows the slider, the keyboard and a click on a measure", () 
     await page.getByRole("button", { name: "Play" }).waitFor();
   }));
 
+test("a short time that the simulator measured keeps its fraction and its sign", () =>
+  withPage(browser, async (page, centre) => {
+    const more = Object.entries({ reaction_s: 0.35, margin_s: -75, search_s: 95 }).map(
+      ([name, value]) => ({ type: "metric", t: 55, name, value }),
+    );
+    centre.importRuns({ exercise: "run", more });
+    await page.goto(debriefOf(centre, "run"));
+    const card = page.getByRole("region", { name: "Measurements" });
+    await card.waitFor();
+    assert.deepEqual(await card.locator("dd").allTextContents(), ["-75 s", "0.35 s", "1:35"]);
+  }));
+
 test("an override changes a later exercise's competence, and its signed debrief shows both", () =>
   withPage(browser, async (page, centre) => {
     centre.importRuns({ exercise: "first", stopS: 9 }, { exercise: "second", day: 5 });

@@ -17,7 +17,6 @@ function Cells({ run }: { run: CohortRun }): JSX.Element {
   return (
     <>
       <td class="run-name">
-        {" "}
         <a href={link("debrief", { exercise: run.exercise })}>{run.exercise}</a>
         <small>
           {[run.trainee && who(run), run.group, run.started && when(run.started)]

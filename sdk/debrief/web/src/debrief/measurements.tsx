@@ -10,8 +10,11 @@ const headlines = ["lttc_s", "clear_total_s", "over_speed_s"];
 /** These show elsewhere: as a moment to jump to, a limit, and the length of the time axis. */
 const drawn = ["lttc_from_s", "speed_limit_mps", "duration_s"];
 
+/** A simulator's own metric may be a fraction of a second, or negative. */
 const reading = (name: string, value: number | null): string =>
-  name.endsWith("_s") && value !== null ? minutes(value) : quantity(name, value);
+  name.endsWith("_s") && value !== null && (value >= 60 || headlines.includes(name))
+    ? minutes(value)
+    : quantity(name, value);
 
 export function Measurements({
   metrics,

@@ -108,7 +108,7 @@ export function AddScenario(): JSX.Element {
         <input name="scenario" type="file" required />
       </Field>
       <Field label="Its rubric, if it names one">
-        <input name="rubric" type="file" />{" "}
+        <input name="rubric" type="file" />
       </Field>
       <Field label="Its FRAM model, if it names one">
         <input name="model" type="file" />
