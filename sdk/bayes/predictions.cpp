@@ -17,35 +17,42 @@ class Predicting {
         throw Error("the target \"{}\" is named twice", network[node].id);
       if (!column_of(cases, node))
         throw Error("{}: has no column for the target \"{}\"", cases.name(), network[node].id);
-      made.targets.push_back({network[node].id, network[node].states});
+      made_.targets.push_back({network[node].id, network[node].states});
     }
     for (const std::string name : {"expert", "trained", "uniform", "base_rate"}) {
       if (learns || name == "expert" || name == "base_rate")
-        made.predictors.push_back({name, std::vector<std::vector<double>>(targets.size())});
+        made_.predictors.push_back({name, std::vector<std::vector<double>>(targets.size())});
     }
   }
 
   void add(const Cases& training, const std::vector<std::size_t>& rows, const Learning& learning) {
-    predict_with(network_.parameters(), rows, made.predictors[0]);
-    if (made.predictors.size() > 2) {
+    predict_with(network_.parameters(), rows, made_.predictors[0]);
+    if (made_.predictors.size() > 2) {
       Learning uniform = learning;
       uniform.start = Learning::Start::uniform;
-      predict_with(learn(network_, training, learning).parameters, rows, made.predictors[1]);
-      predict_with(learn(network_, training, uniform).parameters, rows, made.predictors[2]);
+      predict_with(learn(network_, training, learning).parameters, rows, made_.predictors[1]);
+      predict_with(learn(network_, training, uniform).parameters, rows, made_.predictors[2]);
     }
     for (std::size_t t = 0; t < targets_.size(); ++t) {
       const std::vector<double> rates = rates_in(training, targets_[t]);
-      std::vector<double>& chances = made.predictors.back().chances[t];
+      std::vector<double>& chances = made_.predictors.back().chances[t];
       for (const std::size_t row : rows) {
         if (state_of(row, t) == Cases::blank) continue;
-        made.targets[t].actual.push_back(state_of(row, t));
-        made.targets[t].record.push_back(row);
+        made_.targets[t].actual.push_back(state_of(row, t));
+        made_.targets[t].record.push_back(row);
         chances.insert(chances.end(), rates.begin(), rates.end());
       }
     }
   }
 
-  Predictions made;
+  Predictions finish() && {
+    if (std::ranges::all_of(made_.targets, [](const Target& t) { return t.actual.empty(); })) {
+      throw Error(
+          "{}: there is nothing to predict: the targets are blank in each record that is tested",
+          cases_.name());
+    }
+    return std::move(made_);
+  }
 
  private:
   static std::optional<std::size_t> column_of(const Cases& cases, NodeIndex node) {
@@ -93,6 +100,7 @@ class Predicting {
   const Cases& cases_;
   const std::vector<NodeIndex>& targets_;
   JunctionTree tree_;
+  Predictions made_;
 };
 
 }  // namespace
@@ -113,7 +121,7 @@ Predictions predict(const Network& network, const Cases& cases,
     std::vector<std::size_t> all(size);
     std::iota(all.begin(), all.end(), 0);
     predicting.add(split.training ? *split.training : cases, all, learning);
-    return std::move(predicting.made);
+    return std::move(predicting).finish();
   }
 
   const std::size_t folds = split.folds.value_or(1);
@@ -131,7 +139,7 @@ Predictions predict(const Network& network, const Cases& cases,
     }
     predicting.add(training, rows, learning);
   }
-  return std::move(predicting.made);
+  return std::move(predicting).finish();
 }
 
 }  // namespace davit::bayes

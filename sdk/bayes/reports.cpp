@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -19,7 +20,10 @@ void print_number(double number, std::string& text) {
 }
 
 Json json_of(const Estimate& estimate) {
-  return {{"value", estimate.value}, {"low", estimate.low}, {"high", estimate.high}};
+  const auto known = [](double number) { return std::isnan(number) ? Json() : Json(number); };
+  return {{"value", known(estimate.value)},
+          {"low", known(estimate.low)},
+          {"high", known(estimate.high)}};
 }
 
 Json json_of(const Scores& scores) {

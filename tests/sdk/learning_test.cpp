@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "davit/bayes/validation.hpp"
+#include "davit/bayes/reports.hpp"
 #include "networks.hpp"
 #include "testing.hpp"
 
@@ -160,6 +160,22 @@ TEST(Validation, TargetsAreHiddenTogetherAndEachRecordIsHeldOutOnce) {
   for (std::size_t i = 0; i < 4; ++i)
     EXPECT_DOUBLE_EQ(folded.predictors.back().chances[0][2 * i],
                      folded.targets[0].actual[i] == 0 ? 2.5 / 4 : 3.5 / 4);
+}
+
+TEST(Validation, RecordsThatHoldNoTargetAreRefused) {
+  const Network network = skill_network(0.5, 0.7, 0.3);
+  EXPECT_THAT(
+      error_from([&] { bayes::predict(network, cases_in("a,b\nYes,*\nNo,*\n"), {2}, {}, {}); }),
+      HasSubstr("cases.csv: there is nothing to predict"));
+}
+
+TEST(Validation, WhatOneRecordCannotShowIsNull) {
+  const bayes::Json report = bayes::validation_report(
+      bayes::predict(skill_network(0.5, 0.7, 0.3), cases_in("a,b\nYes,No\n"), {2}, {}, {}));
+  const bayes::Json& expert = report[0]["overall"];
+  EXPECT_NEAR(expert["brier"]["value"], 0.58 * 0.58, 1e-12);
+  EXPECT_TRUE(expert["brier"]["low"].is_null());
+  EXPECT_TRUE(expert["auc"]["value"].is_null());
 }
 
 }  // namespace
