@@ -114,6 +114,21 @@ Draft read_probability(Lexer& in) {
   return draft;
 }
 
+void read_statement(Lexer& in, Declared& declared) {
+  const std::size_t offset = in.offset();
+  const std::string keyword = in.word();
+  if (keyword == "variable") {
+    declared.nodes.push_back({offset, read_variable(in)});
+  } else if (keyword == "probability") {
+    declared.tables.push_back(read_probability(in));
+  } else if (keyword == "network") {
+    in.skip_statement();
+  } else {
+    throw Error("is not BIF: it has \"{:.40}\" where network, variable or probability should stand",
+                keyword);
+  }
+}
+
 std::string quoted_if_needed(const std::string& name) {
   if (name.find_first_of(" \t,;|(){}\"\\") == std::string::npos &&
       name.find("//") == std::string::npos && !name.starts_with("/*")) {
@@ -127,27 +142,7 @@ std::string quoted_if_needed(const std::string& name) {
 }  // namespace
 
 Network read_bif(std::string_view text) {
-  Lexer in(text, "{}();|", "//");
-  std::vector<Draft> drafts;
-  std::vector<Draft> tables;
-  while (!in.at_end()) {
-    if (in.skip(';')) continue;
-    const std::size_t offset = in.offset();
-    const std::string keyword = in.word();
-    if (keyword == "variable") {
-      drafts.push_back({offset, blaming(offset, [&] { return read_variable(in); })});
-    } else if (keyword == "probability") {
-      tables.push_back(read_probability(in));
-    } else if (keyword == "network") {
-      in.skip_statement();
-    } else {
-      throw Flaw(offset, fmt::format("is not BIF: it has \"{:.40}\" where network, variable or "
-                                     "probability should stand",
-                                     keyword));
-    }
-  }
-  attach_tables(drafts, std::move(tables));
-  return assemble(std::move(drafts));
+  return read_statements({text, "{}();|", "//"}, read_statement);
 }
 
 std::string write_bif(const Network& network) {

@@ -23,9 +23,10 @@ std::unordered_map<std::string, std::size_t> index_by_id(const std::vector<Draft
 
 }  // namespace
 
-void attach_tables(std::vector<Draft>& nodes, std::vector<Draft> tables) {
+std::vector<Draft> attach_tables(Declared declared) {
+  std::vector<Draft> nodes = std::move(declared.nodes);
   const auto by_id = index_by_id(nodes);
-  for (Draft& table : tables) {
+  for (Draft& table : declared.tables) {
     const auto found = by_id.find(table.node.id);
     if (found == by_id.end() || nodes[found->second].tabulate) {
       throw Flaw(table.offset,
@@ -39,6 +40,7 @@ void attach_tables(std::vector<Draft>& nodes, std::vector<Draft> tables) {
     if (!draft.tabulate)
       throw Flaw(draft.offset, fmt::format("the node \"{}\" has no table", draft.node.id));
   }
+  return nodes;
 }
 
 Network assemble(std::vector<Draft> drafts) {

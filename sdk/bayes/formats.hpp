@@ -41,8 +41,14 @@ struct Draft {
   std::function<void(const Network&, Node&)> tabulate;
 };
 
-/// For a format that gives a node's parents and table apart from its states.
-void attach_tables(std::vector<Draft>& nodes, std::vector<Draft> tables);
+/// What a format declares that gives a node's parents and table apart from its states.
+struct Declared {
+  std::vector<Draft> nodes;
+  std::vector<Draft> tables;
+};
+
+/// The nodes, each with its table. Throws unless each has exactly one.
+std::vector<Draft> attach_tables(Declared declared);
 
 /// Keeps the file's order as far as it can. Throws for an unknown parent, or a cycle.
 Network assemble(std::vector<Draft> drafts);

@@ -43,38 +43,34 @@ Draft read_potential(Lexer& in) {
   return draft;
 }
 
+void read_statement(Lexer& in, Declared& declared) {
+  // The end of a class, whose statements are read as if they stood outside it.
+  if (in.skip('}')) return;
+  const std::size_t offset = in.offset();
+  const std::string keyword = in.word();
+  if (keyword == "node") {
+    declared.nodes.push_back({offset, read_node(in)});
+  } else if (keyword == "potential") {
+    declared.tables.push_back(read_potential(in));
+  } else if (keyword == "class") {
+    in.words_until('{');
+  } else if (keyword == "net" || in.sees('=')) {
+    in.skip_statement();
+  } else if (keyword == "continuous" || keyword == "decision" || keyword == "utility" ||
+             keyword == "function" || keyword == "instance" || keyword == "temporal") {
+    const std::string id = in.word();
+    refuse_kind(id == "node" ? in.word() : id, keyword);
+  } else if (keyword != "discrete") {
+    throw Error(
+        "is not a Hugin network: it has \"{:.40}\" where net, node or potential should stand",
+        keyword);
+  }
+}
+
 }  // namespace
 
 Network read_hugin(std::string_view text) {
-  Lexer in(text, "{}();|=", "%");
-  std::vector<Draft> drafts;
-  std::vector<Draft> tables;
-  while (!in.at_end()) {
-    if (in.skip(';') || in.skip('}')) continue;
-    const std::size_t offset = in.offset();
-    const std::string keyword = in.word();
-    blaming(offset, [&] {
-      if (keyword == "node") {
-        drafts.push_back({offset, read_node(in)});
-      } else if (keyword == "potential") {
-        tables.push_back(read_potential(in));
-      } else if (keyword == "class") {
-        in.words_until('{');
-      } else if (keyword == "net" || in.sees('=')) {
-        in.skip_statement();
-      } else if (keyword == "continuous" || keyword == "decision" || keyword == "utility" ||
-                 keyword == "function" || keyword == "instance" || keyword == "temporal") {
-        const std::string id = in.word();
-        refuse_kind(id == "node" ? in.word() : id, keyword);
-      } else if (keyword != "discrete") {
-        throw Error(
-            "is not a Hugin network: it has \"{:.40}\" where net, node or potential should stand",
-            keyword);
-      }
-    });
-  }
-  attach_tables(drafts, std::move(tables));
-  return assemble(std::move(drafts));
+  return read_statements({text, "{}();|=", "%"}, read_statement);
 }
 
 }  // namespace davit::bayes

@@ -123,4 +123,12 @@ std::vector<double> as_numbers(const std::vector<std::string>& words) {
   return numbers;
 }
 
+Network read_statements(Lexer in, void (*read)(Lexer&, Declared&)) {
+  Declared declared;
+  while (!in.at_end()) {
+    if (!in.skip(';')) blaming(in.offset(), [&] { read(in, declared); });
+  }
+  return assemble(attach_tables(std::move(declared)));
+}
+
 }  // namespace davit::bayes

@@ -39,12 +39,11 @@ class Lexer {
   /// The `name = value;` statements of a block, whose brackets are dropped from each value.
   Attributes attributes();
 
-  [[noreturn]] void refuse(std::string_view wanted) const;
-
  private:
   enum class Kind : char { letter, space, mark };
 
   Kind kind_at(std::size_t at) const { return kinds_[static_cast<unsigned char>(text_[at])]; }
+  [[noreturn]] void refuse(std::string_view wanted) const;
   std::size_t token_end() const;
   std::string_view take();
   void move_to(std::size_t at);
@@ -56,5 +55,8 @@ class Lexer {
 };
 
 std::vector<double> as_numbers(const std::vector<std::string>& words);
+
+/// Reads a file of statements that declare nodes and tables. `read` takes one.
+Network read_statements(Lexer in, void (*read)(Lexer&, Declared&));
 
 }  // namespace davit::bayes
