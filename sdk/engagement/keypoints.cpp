@@ -6,12 +6,12 @@
 #include <cmath>
 
 #include "davit/error.hpp"
+#include "video_time.hpp"
 
 namespace davit::engagement {
 
 Keypoints read_keypoints(system::File file, const table::Options& options) {
   constexpr double max_pixels = 1e6;
-  constexpr double max_s = 1e7;
   const std::initializer_list<table::Names> names{{"nose_x"},
                                                   {"nose_y"},
                                                   {"neck_x"},
@@ -31,7 +31,7 @@ Keypoints read_keypoints(system::File file, const table::Options& options) {
   std::vector<std::pair<Frame, const table::Row*>> rows;
   for (std::size_t i = 0; i < table.rows().size(); ++i) {
     const table::Row& row = table.rows()[i];
-    if (time && !(times[i] >= 0 && times[i] <= max_s))
+    if (time && !(times[i] >= 0 && times[i] <= max_video_s))
       table.refuse(row, *time, "must be seconds from the video's start");
     Posture posture{};
     bool is_whole = true;

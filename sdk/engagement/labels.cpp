@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "davit/error.hpp"
+#include "video_time.hpp"
 
 namespace davit::engagement {
 namespace {
@@ -23,8 +24,9 @@ struct Marked {
 State state_in(const table::Table& table, const table::Row& row, table::Column column) {
   // A rater may write "State 3", and a spreadsheet 3.0 or 3,0.
   std::string cell = row.cells[column];
-  if (const std::string word = table::simplified(cell); word.starts_with("state"))
-    cell = word.substr(5);
+  if (constexpr std::string_view word = "state";
+      table::simplified(cell.substr(0, word.size())) == word)
+    cell.erase(0, cell.find_first_not_of(" _:", word.size()));
   std::ranges::replace(cell, ',', '.');
   char* end = nullptr;
   const double number = std::strtod(cell.c_str(), &end);
@@ -55,8 +57,11 @@ void read_file(system::File file, const table::Options& options,
   const auto rater = table.find({"rater"});
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const table::Row& row = table.rows()[i];
-    if (!(starts[i] >= 0))
-      table.refuse(row, table.column(start), "must be seconds or h:mm:ss from the video's start");
+    for (const auto& [t, names] : {std::pair(starts[i], &start), {ends[i], &end}}) {
+      if (!(t >= 0 && t <= max_video_s))
+        table.refuse(row, table.column(*names),
+                     "must be seconds or h:mm:ss from the video's start");
+    }
     if (!(ends[i] > starts[i])) table.refuse(row, table.column(end), "must be after the start");
     by_rater[rater ? spelling_of(table.id(row, *rater), by_rater) : table.name()].push_back(
         {{*starts[i], *ends[i], state_in(table, row, table.column(state))},
@@ -160,16 +165,9 @@ nlohmann::json ratings_json(const std::vector<Rating>& ratings) {
   using Json = nlohmann::json;
   Json view{{"raters", Json::array()}, {"agreement", Json::array()}};
   for (auto one = ratings.begin(); one != ratings.end(); ++one) {
-    Json segments = Json::array();
-    std::array<double, state_count> time_s{};
-    for (const auto& [start_s, end_s, state] : one->segments) {
-      segments.push_back({{"start_s", start_s}, {"end_s", end_s}, {"state", state}});
-      time_s[state] += end_s - start_s;
-    }
-    view["raters"].push_back({{"rater", one->rater},
-                              {"segments", segments},
-                              {"promoted", one->promoted},
-                              {"time_s", time_s}});
+    view["raters"]
+        .emplace_back(segments_json(one->segments))
+        .update({{"rater", one->rater}, {"promoted", one->promoted}});
     for (auto other = one + 1; other != ratings.end(); ++other) {
       const auto [overlap_s, observed, kappa] = agreement(*one, *other);
       if (overlap_s == 0) continue;

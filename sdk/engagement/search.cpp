@@ -5,7 +5,6 @@
 #include <cmath>
 #include <future>
 #include <map>
-
 #include <thread>
 
 namespace davit::engagement {
@@ -81,7 +80,6 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
 }
 
 void mark(Entrant& entrant) {
-  constexpr double least_gain = 0.005;
   Choice& best = entrant.choice = {entrant.choice.setting};
   for (std::size_t i = 0; i < smoothings.size(); ++i) {
     Tally sum;

@@ -5,6 +5,9 @@
 
 namespace davit::engagement {
 
+/// What movement features, or a longer vote, must add to the score to be kept.
+constexpr double least_gain = 0.005;
+
 /// The best of the grid, and how it did on the folds.
 struct Choice {
   Setting setting;

@@ -4,6 +4,7 @@
 
 #include "davit/engagement/model.hpp"
 #include "davit/error.hpp"
+#include "video_time.hpp"
 
 namespace davit::engagement {
 
@@ -43,18 +44,21 @@ Timeline timeline_of(const Keypoints& keypoints, const Predictions& predictions,
   return timeline;
 }
 
-nlohmann::json timeline_json(const Timeline& timeline) {
-  nlohmann::json segments = nlohmann::json::array();
+nlohmann::json segments_json(const std::vector<Segment>& segments) {
+  nlohmann::json list = nlohmann::json::array();
   std::array<double, state_count> time_s{};
-  for (const auto& [start_s, end_s, state] : timeline.segments) {
-    segments.push_back({{"start_s", start_s}, {"end_s", end_s}, {"state", state}});
+  for (const auto& [start_s, end_s, state] : segments) {
+    list.push_back({{"start_s", start_s}, {"end_s", end_s}, {"state", state}});
     time_s[state] += end_s - start_s;
   }
-  return {{"segments", segments},
-          {"time_s", time_s},
-          {"frames", timeline.frames},
-          {"seen", timeline.seen},
-          {"unfamiliar", timeline.unfamiliar}};
+  return {{"segments", list}, {"time_s", time_s}};
+}
+
+nlohmann::json timeline_json(const Timeline& timeline) {
+  nlohmann::json view = segments_json(timeline.segments);
+  view.update(
+      {{"frames", timeline.frames}, {"seen", timeline.seen}, {"unfamiliar", timeline.unfamiliar}});
+  return view;
 }
 
 }  // namespace davit::engagement

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <future>
 #include <random>
-#include <set>
 
 #include "davit/error.hpp"
 #include "search.hpp"
@@ -157,7 +156,6 @@ void judge(Json& evaluation, const Examples& examples, const Split& split, const
 
 Model train(const Keypoints& keypoints, const std::vector<Rating>& ratings,
             const Training& training) {
-  constexpr double least_gain = 0.005;
   const Examples still(keypoints, ratings, false);
   require_enough(keypoints, ratings, still, training.least_frames);
   const Split split = hold_out(still, still.labelled, quarters - 1, quarters);

@@ -17,7 +17,8 @@ TEST(Labels, SecondsAndClockTimesReadAlikeAndTheEndIsExcluded) {
   const Rating plain = ratings("start,end,state\n0,90,2\n3600,3725.5,4\n").at(0);
   EXPECT_THAT(plain.segments, ElementsAre(Segment{0, 90, 2}, Segment{3600, 3725.5, 4}));
   EXPECT_EQ(
-      ratings("\xEF\xBB\xBFState;Start;End\r\nState 4;1:00:00;1:02:05,5\r\n2,0;0:00:00;0:01:30\r\n")
+      ratings(
+          "\xEF\xBB\xBFState;Start;End\r\nState 4,0;1:00:00;1:02:05,5\r\n2,0;0:00:00;0:01:30\r\n")
           .at(0)
           .segments,
       plain.segments);
@@ -56,6 +57,9 @@ TEST(Labels, EachFaultNamesItsLineAndCause) {
         {"0,60,5\n", "must be 0, 1, 2, 3 or 4"},
         {"0,60,-1\n", "must be 0, 1, 2, 3 or 4"},
         {"0,60,2.5\n", "must be 0, 1, 2, 3 or 4"},
+        {"0,60,State 0.3\n", "must be 0, 1, 2, 3 or 4"},
+        {"0,60,State -1\n", "must be 0, 1, 2, 3 or 4"},
+        {"0,1e308,2\n", "must be seconds or h:mm:ss"},
         {"60,60,2\n", "must be after the start"},
         {",60,2\n", "must be seconds or h:mm:ss"},
         {"", "no segments"}}) {
