@@ -93,7 +93,8 @@ class Explainer {
     const std::string others =
         high == 0 ? "never did" : "did " + between(fmt::to_string(low), fmt::to_string(high));
     return count == 0
-               ? fmt::format("never {}, where {} {} times", deed(coupling), f_.others, others)
+               ? fmt::format("never {}, where {} {}{}", deed(coupling), f_.others, others,
+                             high > 1 ? " times" : "")
                : fmt::format("{} {}, where {} {}", deed(coupling), times(count), f_.others, others);
   }
 

@@ -50,6 +50,8 @@ std::optional<Window> odder(Window window, double inside, double outside) {
 std::optional<Stretch> odd_rates(const Norms& norms, const Sample& sample,
                                  const std::vector<Step>& steps,
                                  const std::vector<std::uint32_t>& couplings) {
+  // The bins would reach past the end of so short a run, and find that it had stopped.
+  if (sample.part->length_s() < sample.length_s()) return std::nullopt;
   const double start_s = sample.part->start_s();
   const double bin_s = sample.length_s() / bins;
   // For each coupling, how many uses came before each bin.

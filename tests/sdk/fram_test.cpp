@@ -235,5 +235,14 @@ TEST(Detector, AFewAlikeAreUnusualButAThirdOrANamedGroupIsAPopulation) {
   EXPECT_EQ(flagged_among(100, 10, "masters"), 0);
 }
 
+TEST(Detector, ARunOfOneInstantHasNoChangeInItsRates) {
+  const fram::Activity look{0, {"f1", "f4", 'I'}};
+  std::vector runs(9, PlantedRun{Plant::none, {}, {look}});
+  runs[0].activities.assign(40, look);
+  const fram::Judgement found = JudgedCohort(runs).judgements[0];
+  EXPECT_THAT(found.explanation, testing::EndsWith("40 times, where most others did 1"));
+  EXPECT_EQ(found.onset_s, std::nullopt);
+}
+
 }  // namespace
 }  // namespace davit::test
