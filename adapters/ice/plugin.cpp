@@ -80,7 +80,8 @@ void adapt(const plugin::Input& in, const Output& out) {
   metrics["duration_s"] = scene.end_s;
   Chart chart(scene);
   measure_zone(scene, messages, rules, metrics, chart, out);
-  if (const telemetry::Track* ship = ship_track(scene)) {
+  const telemetry::Track* ship = ship_track(scene);
+  if (ship != nullptr) {
     const auto speeding = telemetry::Log(*ship, 1).above(rules.speed_limit_mps, scene.end_s);
     chart.add_stretches("speeding", speeding);
     metrics["over_speed_s"] = total_s(speeding);
@@ -91,7 +92,7 @@ void adapt(const plugin::Input& in, const Output& out) {
   for (const auto& [name, value] : metrics) out.metric(name, value);
 
   const fram::Model& model = plugin::remembered<load_model>(in.file(model_file));
-  instantiate(scene, ship_track(scene), rules, model, out);
+  instantiate(scene, ship, rules, model, out);
   chart.add_member("model", fram::to_json(model));
   out.summary(telemetry::chart_name, chart.json());
 }
@@ -101,17 +102,16 @@ std::string needs_json(const Scene& scene) {
   const std::string ship =
       ship_track(scene) != nullptr ? "" : "the states of exactly one entity with the role own_ship";
   std::vector<std::string> needs;
-  const auto add = [&](const std::string& measure, const std::string& lack, bool is_reported) {
-    const bool is_met = lack.empty() || is_reported || scene.reported_metrics().contains(measure);
+  const auto add = [&](const std::string& measure, const std::string& lack) {
+    const bool is_met = lack.empty() || scene.reported_metrics().contains(measure);
     needs.push_back(fmt::format(R"({{"task":null,"measure":"{}","lacks":[{}]}})", measure,
                                 is_met ? "" : telemetry::quoted(lack)));
   };
   for (const char* measure : {"concentration_tenths", "lttc_s", "clear_total_s"}) {
-    add(measure, zone.empty() ? "" : "one launch_zone and the floes, with shapes (" + zone + ')',
-        false);
+    add(measure, zone.empty() ? "" : "one launch_zone and the floes, with shapes (" + zone + ')');
   }
-  add("over_speed_s", ship, false);
-  add("activities", ship, !scene.all<fb::Activity>().empty());
+  add("over_speed_s", ship);
+  add("activities", instantiation::is_reported(scene) ? "" : ship);
   return fmt::format("[{}]", fmt::join(needs, ","));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <clipper.hpp>
 #include <set>
+#include <variant>
 
 #include "davit/error.hpp"
 
@@ -157,21 +158,23 @@ ZoneHistory follow_floes(const telemetry::Scene& scene, double clear_tenths,
 
 std::vector<Reading> observed_readings(const telemetry::Scene& scene, const IceTypes& types) {
   constexpr std::size_t max_types = 64;
+  constexpr IceType open_water = 0;
   std::vector<Reading> readings;
-  std::map<std::string_view, bool> is_water;
-  // Types that are not wanted, or not known, must still be told apart to be added up.
-  std::map<std::string_view, double> latest;
+  // A known type is one however it is spelt. Any other goes by its name.
+  using Kind = std::variant<IceType, std::string_view>;
+  std::map<std::string_view, Kind> kinds;
+  std::map<Kind, const fb::IceCover*> latest;
   for (const fb::IceCover* cover : scene.all<fb::IceCover>()) {
     const std::string_view name = wire::text(cover->ice_type());
-    if (latest.size() == max_types && !latest.contains(name))
-      throw Error("ice_cover has more than {} ice types", max_types);
-    if (!is_water.contains(name)) is_water[name] = ice_type_named(name) == 0;
-    latest[name] = is_water[name] ? 0 : *cover->tenths();
+    const auto [entry, is_new] = kinds.try_emplace(name, name);
+    if (kinds.size() > max_types) throw Error("ice_cover has more than {} ice types", max_types);
+    if (const auto type = is_new ? ice_type_named(name) : std::nullopt) entry->second = *type;
+    if (entry->second != Kind(open_water)) latest[entry->second] = cover;
     double total = 0;
     Tenths now{};
-    for (const auto& [type, tenths] : latest) {
-      total += tenths;
-      if (!types.empty()) now[types.at(type)] += tenths;
+    for (const auto& [kind, held] : latest) {
+      total += *held->tenths();
+      if (!types.empty()) now[types.at(wire::text(held->ice_type()))] += *held->tenths();
     }
     for (double& tenths : now) tenths *= 10 / std::max(total, 10.0);
     if (!readings.empty() && readings.back().t == *cover->t()) readings.pop_back();

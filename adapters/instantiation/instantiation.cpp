@@ -72,8 +72,7 @@ bool suits(const fram::Model& model, std::span<const fram::Coupling> couplings,
     return true;
   out.warning(
       "The run was not compared with others: it has no activities, and those that Davit derives "
-      "from "
-      "motion do not fit this scenario's FRAM model");
+      "from motion do not fit this scenario's FRAM model");
   return false;
 }
 

@@ -163,6 +163,14 @@ TEST(Polaris, IceCoverStandsInForFloesAndTheRulesForTheClassAndType) {
   EXPECT_EQ(found["special_consideration_s"], 80);
 }
 
+TEST(Ice, ACoverReplacesTheLastOfItsTypeHoweverThatWasSpelt) {
+  Script script = quiet_field();
+  script.actors.resize(1);
+  script.events = {{0, R"("type":"ice_cover","tenths":4,"ice_type":"Medium first-year")"},
+                   {100, R"("type":"ice_cover","tenths":0,"ice_type":"medium_fy")"}};
+  EXPECT_EQ(metrics(script)["lttc_s"], 200);
+}
+
 TEST(Ice, AnAbortedRunIsMeasuredButJoinsNoCohort) {
   Script script = quiet_field();
   script.aborted = true;
