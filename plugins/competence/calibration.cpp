@@ -46,14 +46,12 @@ class Records {
   void predict(const Trainees& trainees, const bayes::Parameters& parameters,
                bayes::Predictor& predictor) {
     chain_.set_parameters(parameters);
-    Chain::Belief scratch;
     for (const Chain::History* history : trainees) {
       Chain::Belief belief = Chain::start();
       for (const Chain::Step step : *history) {
-        const double of_facts = chain_.advance(scratch = belief, questions_[step].facts);
+        const double of_facts = log_chance(belief, questions_[step].facts);
         for (const auto& [target, if_passed, passed] : questions_[step].tasks) {
-          const double chance =
-              std::min(std::exp(chain_.advance(scratch = belief, if_passed) - of_facts), 1.0);
+          const double chance = std::min(std::exp(log_chance(belief, if_passed) - of_facts), 1.0);
           predictor.chances[target].insert(predictor.chances[target].end(), {chance, 1 - chance});
         }
         chain_.advance(belief, step);
@@ -77,6 +75,13 @@ class Records {
   std::size_t results = 0;
 
  private:
+  /// A model may say that a task cannot be passed, as in some conditions.
+  double log_chance(const Chain::Belief& belief, Chain::Step step) try {
+    return chain_.advance(scratch_ = belief, step);
+  } catch (const bayes::Impossible&) {
+    return -HUGE_VAL;
+  }
+
   Chain::Step add(const Sitting& sitting) {
     ++exercises;
     results += sitting.results.size();
@@ -96,6 +101,7 @@ class Records {
 
   const Model& model_;
   Chain chain_;
+  Chain::Belief scratch_;
   std::vector<Questions> questions_;
 };
 

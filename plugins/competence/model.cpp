@@ -17,7 +17,7 @@ Fact read_fact(const std::string& name, const Settings& given) {
   given.allow_only({"from", "at_least", "words"});
   Fact fact{name, given.has("from") ? given.text("from") : name, {}, {}};
   if (given.has("at_least") == given.has("words"))
-    given.refuse("at_least", "and `words` cannot both be given");
+    given.refuse("at_least", "or `words` must be given, and not both");
   const Settings states = given.table(given.has("words") ? "words" : "at_least");
   for (const std::string& state : states.keys()) {
     if (given.has("at_least")) {

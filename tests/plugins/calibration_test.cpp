@@ -106,6 +106,16 @@ TEST(Calibration, OnlyAdoptingChangesScoresAndUndoingBringsThemBack) {
   EXPECT_EQ(centre.competence("T0"), expert);
 }
 
+TEST(Calibration, ATaskThatCannotBePassedIsPredictedToFail) {
+  Centre centre;
+  centre.amend_rule("competence.xdsl", "<probabilities>0.7 0.3 0.3 0.7<",
+                    "<probabilities>0 1 0 1<");
+  centre.import_outcomes(header + "A,2027-01-04,fail,pass,,\nB,2027-01-04,fail,fail,,\n");
+  const Json raft = calibrate(centre).view["models"][0]["targets"][0];
+  EXPECT_EQ(raft["right"], 2);
+  EXPECT_EQ(raft["brier"]["value"], 0);
+}
+
 TEST(Calibration, WithNoResultsItSaysSo) {
   Centre centre;
   EXPECT_THAT(error_from([&] { calibrate(centre); }), HasSubstr("no trainee has passed or failed"));
