@@ -60,6 +60,8 @@ std::string measure_text(const Json& measures) {
 
 std::string practise_text(const Json& task) {
   if (task.is_null()) return "";
+  if (task["results"] == 0)
+    return fmt::format("Practise next: {}, which has not been tried\n", words(task["task"]));
   return fmt::format(
       "Practise next: {}, passed {} of {}{}\n", words(task["task"]), words(task["passes"]),
       words(task["results"]),

@@ -142,7 +142,7 @@ std::string debrief_text(const Json& view) {
       columns({{"trainee", trainee_words(view)},
                {"scenario", fmt::format("{} ({})", words(view["scenario"]), words(view["kind"]))},
                {"started (UTC)", start_time(view["started"])},
-               {"state", fmt::format("{}; {} messages, {} lost", words(view["state"]),
+               {"state", fmt::format("{}; {} messages, {} lost", state_words(view),
                                      words(view["messages"]), words(view["lost"]))}},
               "  "));
   for (const Json& task : view["tasks"]) text += task_text(task);

@@ -7,6 +7,8 @@
 #include "console.hpp"
 #include "davit/debrief/engagement.hpp"
 #include "davit/engagement/postures.hpp"
+#include "davit/store/copies.hpp"
+#include "davit/store/names.hpp"
 #include "davit/wire/check.hpp"
 #include "engagement_text.hpp"
 #include "outlet.hpp"
@@ -232,11 +234,11 @@ void export_posture(const Common& common, const Study& study) {
   const Keypoints keypoints =
       records::stored_posture(store, study.attachment.exercise, study.attachment.camera);
   finish_frames(common, study, keypoints, frames_view({keypoints}));
+  store::note_copy_of(store, study.attachment.exercise, "posture", fs::absolute(study.output));
 }
 
 void feed_camera(const Common& common, const Study& study) {
-  if (const char* problem = wire::name_problem(study.attachment.camera))
-    throw Error("the camera's name {}", problem);
+  store::require_name("the camera's name", study.attachment.camera);
   require_writable(study.filming.preview, {study.filming.source});
   if (study.sending.station.empty() && study.sending.key.empty() && !std::getenv("DAVIT_KEY"))
     throw Error("give --station, with the name under which the simulator records");

@@ -1,21 +1,8 @@
-#include "engagement_arguments.hpp"
-
+#include "arguments.hpp"
 #include "engagement.hpp"
-#include "wiring_arguments.hpp"
 
 namespace davit::cli {
 namespace {
-
-/// Unlike CLI::Range, it refuses NaN.
-CLI::Validator within(double least, double most) {
-  return {[=](const std::string& text) {
-            const double number = std::strtod(text.c_str(), nullptr);
-            return number >= least && number <= most
-                       ? ""
-                       : fmt::format("must be from {:g} to {:g}", least, most);
-          },
-          ""};
-}
 
 void add_region(CLI::App& command, std::vector<int>& region) {
   command.add_option("--region", region, "The operator's part of the picture, from its upper left")
@@ -59,9 +46,6 @@ struct Commands {
     command->add_option("--camera", study->attachment.camera, "A name for the camera's position")
         ->type_name("NAME")
         ->capture_default_str();
-  }
-  void add_encoding(CLI::App* command) const {
-    command->add_option("--encoding", study->table.encoding, "Of tables")->capture_default_str();
   }
 };
 
@@ -132,15 +116,15 @@ void add_training(const Commands& commands) {
   command->add_option("--min-frames", training.least_frames, "The least number to train on")
       ->check(within(30, 1e6))
       ->capture_default_str();
-  commands.add_encoding(command);
+  add_encoding(*command, study.table);
 }
 
-void add_model_commands(const Commands& commands) {
+void add_classifier_commands(const Commands& commands) {
   constexpr const char* any_source = "Keypoints (.csv), a video, or a camera's number or device";
   Study& study = *commands.study;
   CLI::App* command = commands.add("labels", "Check labels, and give Cohen's kappa", show_labels);
   command->add_option("labels", study.labels)->required()->type_name("LABELS.csv");
-  commands.add_encoding(command);
+  add_encoding(*command, study.table);
   add_training(commands);
 
   command =
@@ -149,7 +133,7 @@ void add_model_commands(const Commands& commands) {
   add_filming(*command, study.filming, any_source);
   commands.add_output(command, "STATES.csv", "A row a frame");
   command->add_flag("--anyway", study.anyway, "Even if the model is not usable");
-  commands.add_encoding(command);
+  add_encoding(*command, study.table);
 
   command = commands.add("adopt", "Use a model in a trainee's debriefs", adopt_model);
   command->add_option("model", study.model)->required();
@@ -163,7 +147,7 @@ void add_model_commands(const Commands& commands) {
       ->check(within(-1e6, 1e6))
       ->capture_default_str();
   commands.add_camera(command);
-  commands.add_encoding(command);
+  add_encoding(*command, study.table);
 
   command = commands.add("export", "Write an exercise's posture as keypoints", export_posture);
   command->add_option("exercise", study.attachment.exercise)->required();
@@ -192,9 +176,9 @@ void add_consent(const Commands& commands) {
 
 }  // namespace
 
-void add_engagement_commands(CLI::App& app, CLI::App& feeds, const Common& common) {
+void add_engagement_commands(CLI::App& app, const Common& common) {
   const auto study = std::make_shared<Study>();
-  const Commands camera{feeds, common, study};
+  const Commands camera{*app.get_subcommand("feed"), common, study};
   CLI::App* command =
       camera.add("camera", "The trainee's posture, into the station's exercises", feed_camera);
   add_filming(*command, study->filming, "A camera's number or device; or a video, in real time");
@@ -207,7 +191,7 @@ void add_engagement_commands(CLI::App& app, CLI::App& feeds, const Common& commo
   };
   const Commands engagement = group("engagement", "Estimate engagement from posture in video");
   add_keypoint_commands(engagement);
-  add_model_commands(engagement);
+  add_classifier_commands(engagement);
   add_consent(group("consent", "Trainees' consent to the storing of their posture"));
 }
 

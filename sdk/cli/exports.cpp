@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include <sstream>
 #include "arguments.hpp"
 #include "davit/store/copies.hpp"
 #include "folder.hpp"
@@ -23,18 +24,29 @@ struct Given {
 
 using Write = std::function<void(std::ostream&)>;
 
+/// A table becomes one text, and JSON Lines a list.
+void print_as_one_value(const Write& write, bool is_table) {
+  std::ostringstream out;
+  write(out);
+  std::string text = std::move(out).str();
+  if (is_table) return print(debrief::dump(text) + '\n');
+  text.pop_back();
+  std::ranges::replace(text, '\n', ',');
+  print('[' + text + "]\n");
+}
+
 /// To the file or to standard output. `trainee` is whose records these are, if one person's.
 void send(const Common& common, Folder& folder, const Given& given, const store::Copy& what,
           const Write& write) {
-  const bool is_json = what.kind == "xapi" || what.kind == "trainee" || what.kind == "chart";
-  if (common.json && !is_json && given.output.empty())
-    throw Error("this export is not one JSON value; leave out --json, or give -o FILE");
-  given.output.empty() ? write(std::cout) : system::write_file(given.output, write);
-  store::note_copy(
-      folder.store,
-      {what.kind,
-       given.output.empty() ? "standard output" : std::filesystem::absolute(given.output).string(),
-       what.trainee});
+  if (!given.output.empty()) {
+    system::write_file(given.output, write);
+  } else if (!common.json || what.kind == "xapi" || what.kind == "trainee" ||
+             what.kind == "chart") {
+    write(std::cout);
+  } else {
+    print_as_one_value(write, what.kind.starts_with("csv"));
+  }
+  store::note_copy(folder.store, {what.kind, place_of(given.output), what.trainee});
   if (!given.output.empty())
     show(common.json, {{"output", given.output}},
          [](const Json& view) { return fmt::format("Saved {}.\n", words(view["output"])); });
@@ -43,8 +55,10 @@ void send(const Common& common, Folder& folder, const Given& given, const store:
 void export_xapi(const Common& common, const Given& given) {
   Folder folder(common);
   const records::Exercises chosen = records::select(folder.pipeline, given.selection);
-  send(common, folder, given, {"xapi", "", given.selection.trainee},
-       [&](std::ostream& out) { records::export_xapi(folder.store, chosen, given.base, out); });
+  send(common, folder, given, {"xapi", "", given.selection.trainee}, [&](std::ostream& out) {
+    records::export_xapi(folder.store, chosen, records::trainees_in(folder.store, given.selection),
+                         given.base, out);
+  });
 }
 
 void export_csv(const Common& common, const Given& given) {

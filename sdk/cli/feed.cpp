@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <iostream>
 #include "console.hpp"
 #include "davit/feeds/mapping.hpp"
 #include "davit/feeds/nmea.hpp"
@@ -162,8 +163,8 @@ void decode_nmea(const Common& common, const std::filesystem::path& file,
   const char* separator = common.json ? "[" : "";
   for (const wire::Records* part : {&begin, &messages, &end}) {
     for (const wire::Record record : wire::Each{*part}) {
-      print(std::exchange(separator, common.json ? "," : "\n") +
-            telemetry::to_json(record.message()));
+      std::cout << std::exchange(separator, common.json ? "," : "\n")
+                << telemetry::to_json(record.message());
     }
   }
   print(common.json ? "]\n" : "\n");

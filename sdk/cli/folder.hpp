@@ -17,6 +17,11 @@ struct Folder {
   pipeline::Pipeline pipeline;
 };
 
+/// Where an export went, for the record of copies.
+inline std::string place_of(const std::filesystem::path& output) {
+  return output.empty() ? "standard output" : std::filesystem::absolute(output).string();
+}
+
 /// Throws if any job has failed.
 void require_no_failures(pipeline::Pipeline& pipeline);
 

@@ -1,7 +1,6 @@
-#include "fram_arguments.hpp"
-
 #include <memory>
 
+#include "arguments.hpp"
 #include "cohort_text.hpp"
 #include "console.hpp"
 #include "davit/debrief/cohort.hpp"
@@ -9,6 +8,7 @@
 #include "davit/fram/export.hpp"
 #include "davit/fram/profile.hpp"
 #include "davit/store/cohorts.hpp"
+#include "davit/store/copies.hpp"
 #include "folder.hpp"
 
 namespace davit::cli {
@@ -44,7 +44,7 @@ void add_cohort(CLI::App& app, const Common& common) {
   command->add_option("--linkage", o->linkage, "How clusters are joined [average]")
       ->transform(CLI::IsMember({"single", "complete", "average", "ward"}, CLI::ignore_case));
   command->add_option("--clusters", o->clusters, "Cut the tree into this many")
-      ->check(CLI::Range(1, 1 << 30).description(""));
+      ->check(within(1, 1 << 30));
   const CLI::Option* matrix =
       command->add_flag("--matrix")->description("Give the similarity matrix too");
   add_keep(*command, o->direction, o->aspects);
@@ -63,8 +63,7 @@ void add_review(CLI::App& app, const Common& common) {
   command->add_option("finding", *finding)
       ->required()
       ->transform(CLI::IsMember({"confirm", "dismiss"}, CLI::ignore_case));
-  command->add_option("--by", ruling->by, "Who decides")->type_name("NAME")->required();
-  command->add_option("--reason", ruling->reason, "Why")->required();
+  for (CLI::Option* option : add_ruling(*command, *ruling)) option->required();
   command->callback([=, &common] {
     decide(common,
            [&](pipeline::Pipeline& p) { return debrief::review_flag(p, *ruling, *finding); });
@@ -99,10 +98,7 @@ void convert(const Common& common, const Given& given) {
                         : fram::to_graphml(model, {model, {}, given.keep}));
 }
 
-void export_run(const Common& common, const Given& given) {
-  Folder folder(common);
-  folder.pipeline.catch_up();
-  store::Store& store = folder.store;
+std::string run_text(store::Store& store, const Given& given) {
   const store::Snapshot snapshot(store);
   const std::string id = store::get_exercise(store, given.exercise).id;
   const store::RuleFile file = store::model_of(store, id);
@@ -117,12 +113,18 @@ void export_run(const Common& common, const Given& given) {
   }
   const std::string format =
       given.format.empty() ? table::simplified(given.out.extension().string()) : given.format;
-  const std::string text =
-      format == "graphml" ? fram::to_graphml(model, {model, fram::count(activities), given.keep})
-      : format == "xfmv"  ? file.content
-                          : fram::to_dynafram(model, activities);
-  if (!given.out.empty()) return save(common, given.out, text);
-  print(common.json ? debrief::dump(text) + '\n' : text);
+  return format == "graphml" ? fram::to_graphml(model, {model, fram::count(activities), given.keep})
+         : format == "xfmv"  ? file.content
+                             : fram::to_dynafram(model, activities);
+}
+
+void export_run(const Common& common, const Given& given) {
+  Folder folder(common);
+  folder.pipeline.catch_up();
+  const std::string text = run_text(folder.store, given);
+  given.out.empty() ? print(common.json ? debrief::dump(text) + '\n' : text)
+                    : save(common, given.out, text);
+  store::note_copy_of(folder.store, given.exercise, "FRAM instantiation", place_of(given.out));
 }
 
 }  // namespace
@@ -130,7 +132,6 @@ void export_run(const Common& common, const Given& given) {
 void add_fram_commands(CLI::App& app, const Common& common) {
   add_cohort(app, common);
   add_review(app, common);
-  add_ice_commands(app, common);
 
   const auto given = std::make_shared<Given>();
   CLI::App* parent =

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "arguments.hpp"
 #include "davit/error.hpp"
 #include "davit/records/ice.hpp"
 #include "folder.hpp"
-#include "fram_arguments.hpp"
 #include "text.hpp"
 #include "vision.hpp"
 
@@ -80,11 +80,11 @@ void add_ice_commands(CLI::App& app, const Common& common) {
   command->add_option("--water", s->water, "Likewise")->required()->type_name("COLOUR");
   command->add_flag("--oblique", s->is_oblique, "The zone is a rectangle, seen at a slant");
   command->add_option("--every", s->every_s, "Seconds between pictures")
-      ->check(CLI::Range(0.001, 86400.0).description(""));
+      ->check(within(0.001, 86400.0));
   command
       ->add_option("--offset", s->offset_s,
                    "Seconds into the pictures at which the exercise begins")
-      ->check(CLI::Range(-86400.0, 86400.0).description(""));
+      ->check(within(-86400.0, 86400.0));
   command->add_option("--exercise", s->exercise,
                       "Add the readings to it [print them as telemetry]");
   command->callback([s, &common] { survey(common, *s); });

@@ -1,63 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "console.hpp"
 #include "text.hpp"
 
 namespace davit::cli {
-
-void show(bool as_json, const Json& view, std::string (*text)(const Json&)) {
-  print(as_json ? debrief::dump(view) + '\n' : printable(text(view)));
-}
-
-std::string words(const Json& value) {
-  if (value.is_null()) return "-";
-  if (value.is_number_float()) return fmt::format("{:g}", value.get<double>());
-  return value.is_string() ? value.get<std::string>() : value.dump();
-}
-
-std::string decimals(const Json& number, int places) {
-  return number.is_null() ? "-" : fmt::format("{:.{}f}", number.get<double>(), places);
-}
-
-std::string clock(const Json& seconds) {
-  if (seconds.is_null()) return "-";
-  const long whole = std::lround(seconds.get<double>());
-  return fmt::format("{}:{:02}", whole / 60, whole % 60);
-}
-
-std::string percent(const Json& probability) {
-  if (probability.is_null()) return "-";
-  const long whole = std::lround(100 * probability.get<double>());
-  return whole < 1 ? "<1%" : whole > 99 ? ">99%" : fmt::format("{}%", whole);
-}
-
-std::string start_time(const Json& started) {
-  if (started.is_null()) return "-";
-  const std::string text = started;
-  return fmt::format("{} {}", text.substr(0, 10), text.substr(11, 5));
-}
-
-std::string verdict_words(const Json& verdict) {
-  std::string text = words(verdict);
-  std::ranges::replace(text, '_', ' ');
-  return text == "fail" ? "FAIL" : text == "flag" ? "FLAG" : text;
-}
-
-std::string warnings_text(const Json& view) {
-  std::string text = view["warnings"].empty() ? "" : "\nWarnings\n";
-  for (const Json& warning : view["warnings"]) text += fmt::format("  {}\n", words(warning));
-  return text;
-}
-
-std::string trainee_words(const Json& view) {
-  if (view["trainee"].is_null()) return "unassigned";
-  return words(view["trainee"]) +
-         (view["name"].is_null() ? "" : fmt::format(" ({})", words(view["name"])));
-}
 
 std::string removed_text(const Json& view) {
   return fmt::format("Removed {}.\n", words(view["removed"]));
@@ -70,7 +18,7 @@ std::string exercises_text(const Json& view) {
       {"Exercise", "Trainee", "Scenario", "Started (UTC)", "State", "Signed", "Messages", "Lost"}};
   for (const Json& e : view) {
     rows.push_back({words(e["exercise"]), words(e["trainee"]), words(e["scenario"]),
-                    start_time(e["started"]), words(e["state"]), e["signed"] == true ? "yes" : "",
+                    start_time(e["started"]), state_words(e), e["signed"] == true ? "yes" : "",
                     words(e["messages"]), words(e["lost"])});
   }
   return columns(rows);

@@ -4,15 +4,12 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
-#include <map>
 
 #include "arguments.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "davit/records/stations.hpp"
 #include "davit/system/process.hpp"
-#include "fram_arguments.hpp"
-#include "wiring_arguments.hpp"
 
 namespace davit::cli {
 namespace {
@@ -35,6 +32,8 @@ class Arguments {
     add_record_commands();
     add_views();
     add_fram_commands(app_, common_);
+    add_ice_commands(app_, common_);
+    add_engagement_commands(app_, common_);
     add_station_commands();
     add_decisions();
     add_rescore();
@@ -159,13 +158,11 @@ class Arguments {
                      store::Page& page) {
     CLI::App* command = app_.add_subcommand(name, description);
     command->add_option("--search", search, "Only rows that contain this");
-    command->add_option("--limit", page.limit, "This many rows at most")
-        ->check(CLI::Range(0, 1 << 30).description(""));
+    command->add_option("--limit", page.limit, "This many rows at most")->check(within(0, 1 << 30));
     command->add_flag_callback(
         "--all", [&page] { page.limit = 1 << 30; },
         "Every row; as text, a list otherwise stops at 500");
-    command->add_option("--offset", page.offset, "Skip this many rows")
-        ->check(CLI::Range(0, 1 << 30).description(""));
+    command->add_option("--offset", page.offset, "Skip this many rows")->check(within(0, 1 << 30));
     return command;
   }
 
@@ -248,8 +245,9 @@ class Arguments {
   CLI::App* add_decision(const char* name, const char* description, bool needs_reason,
                          const std::function<pipeline::Decisions(Pipeline&)>& decision) {
     CLI::App* command = app_.add_subcommand(name, description);
-    command->add_option("--by", ruling_.by, "Who decides")->type_name("NAME")->required();
-    command->add_option("--reason", ruling_.reason, "Why")->required(needs_reason);
+    const auto [by, reason] = add_ruling(*command, ruling_);
+    by->required();
+    reason->required(needs_reason);
     return command->callback([this, decision] { decide(common_, decision); });
   }
 
@@ -295,9 +293,7 @@ class Arguments {
         app_.add_subcommand("rescore", "Compute every score again; or some, under another rubric");
     CLI::Option* rubric =
         command->add_option("--rubric", file_, "Hold exercises to this rubric")->type_name("FILE");
-    rubric->needs(
-        command->add_option("--by", ruling_.by, "Who decides")->type_name("NAME")->needs(rubric));
-    rubric->needs(command->add_option("--reason", ruling_.reason, "Why")->needs(rubric));
+    for (CLI::Option* option : add_ruling(*command, ruling_)) rubric->needs(option->needs(rubric));
     CLI::Option* named =
         command->add_option("exercises,--exercise", named_, "[all of the rubric's kind]")
             ->needs(rubric);

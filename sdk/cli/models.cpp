@@ -86,11 +86,6 @@ CLI::Option* add_output(CLI::App& command, Given& given) {
       ->type_name("NAME");
 }
 
-std::array<CLI::Option*, 2> add_ruling(CLI::App& command, pipeline::Ruling& ruling) {
-  return {command.add_option("--by", ruling.by, "Who decides")->type_name("NAME"),
-          command.add_option("--reason", ruling.reason, "Why")};
-}
-
 }  // namespace
 
 void add_model_commands(CLI::App& app, const Common& common) {
@@ -103,9 +98,9 @@ void add_model_commands(CLI::App& app, const Common& common) {
   command
       ->add_option("--confidence", given->calibrating.confidence,
                    "How many records the expert's values count as [the model's]")
-      ->check(CLI::Range(0.1, 1e9).description(""));
+      ->check(within(0.1, 1e9));
   command->add_option("--folds", given->calibrating.folds, "Hold trainees out in this many parts")
-      ->check(CLI::Range(2, 100).description(""))
+      ->check(within(2, 100))
       ->capture_default_str();
   command->add_option("--seed", given->calibrating.seed, "For dealing them out")
       ->capture_default_str();

@@ -155,7 +155,7 @@ void add_learning_options(CLI::App& command, Given& given) {
   command
       .add_option("--confidence", learning.confidence,
                   "How many records the starting values count as, in each column")
-      ->check(CLI::Range(0.0, 1e12).description(""))
+      ->check(within(0.0, 1e12))
       ->capture_default_str();
   command
       .add_option_function<std::string>(
@@ -171,7 +171,7 @@ void add_learning_options(CLI::App& command, Given& given) {
   command.add_option("--seed", learning.seed, "For random starts and splits")
       ->capture_default_str();
   command.add_option("--tries", learning.tries, "Random starts, of which the best is kept")
-      ->check(CLI::Range(1, 10'000).description(""))
+      ->check(within(1, 10'000))
       ->capture_default_str();
   command.add_option("--fixed,--fix", given.fixed, "Nodes to leave as they are")
       ->type_name("A,B")
@@ -181,7 +181,7 @@ void add_learning_options(CLI::App& command, Given& given) {
       ->type_name("A,B")
       ->allow_extra_args(false);
   command.add_option("--iterations", learning.max_iterations, "At most")
-      ->check(CLI::Range(1, 100'000'000).description(""))
+      ->check(within(1, 100'000'000))
       ->capture_default_str();
   add_data_options(command, given);
 }
@@ -226,10 +226,10 @@ void add_network_commands(CLI::App& app, const Common& common) {
   CLI::Option* hold_out = command
                               ->add_option("--hold-out,--holdout", given->split.hold_out,
                                            "Hold out this share, and learn from the rest")
-                              ->check(CLI::Range(0.0, 1.0).description(""))
+                              ->check(within(0.0, 1.0))
                               ->excludes(training);
   command->add_option("--folds", given->split.folds, "Hold out each of this many parts in turn")
-      ->check(CLI::Range(2, 1'000'000).description(""))
+      ->check(within(2, 1'000'000))
       ->excludes(training, hold_out);
 
   add("convert", "Save a network in another format", convert)

@@ -6,7 +6,7 @@
 namespace davit::cli {
 namespace {
 
-std::string state_words(const Json& station) {
+std::string activity_words(const Json& station) {
   if (station["state"] == "starting") return "starts with the next message";
   if (station["state"] == "waiting")
     return station["sending"] == true ? "sending, not recording" : "waiting";
@@ -28,7 +28,7 @@ std::string stations_text(const Json& stations) {
   for (const Json& s : stations) {
     const Json& last = s["last_exercise"];
     rows.push_back(
-        {words(s["station"]), state_words(s), words(s["trainee"]), words(s["scenario"]),
+        {words(s["station"]), activity_words(s), words(s["trainee"]), words(s["scenario"]),
          clock(s["elapsed_s"]), words(s["task"]), decimals(s["rate_hz"], 0), clock(s["silent_s"]),
          words(s["lost"]),
          s["exercise"].is_null() && !last.is_null()

@@ -42,6 +42,8 @@ std::string start_time(const Json& started);
 /// "not attempted" for not_attempted; what needs attention is in capitals.
 std::string verdict_words(const Json& verdict);
 std::string warnings_text(const Json& view);
+/// An exercise's state, and whether it was aborted.
+std::string state_words(const Json& exercise);
 /// The id of a view's trainee, and their name if it is known.
 std::string trainee_words(const Json& view);
 /// From a debrief or a trainee's view.

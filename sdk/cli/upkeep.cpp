@@ -64,8 +64,8 @@ void verify(const Common& common, const Given& /*given*/) {
        });
   if (faults.empty()) return;
   throw Error("{} found. {}", counted(faults.size(), "fault"),
-              recomputed > 0 ? "If a plugin or a model has changed since they were scored, `davit "
-                               "rescore` brings them up to date"
+              recomputed > 0 ? "If a plugin is missing, put it back. If one has changed, or a "
+                               "model has, `davit rescore` brings them up to date"
                              : "Restore a backup into a new folder");
 }
 
@@ -115,9 +115,9 @@ void erase(const Common& common, const Given& given) {
     view["beyond_reach"].push_back(
         {{"kind", copy.kind}, {"place", copy.place}, {"made", copy.made}});
   show(common.json, view, erased_text);
-  if (!given.really)
-    throw CLI::ValidationError(
-        "Nothing was erased. An erasure cannot be taken back, so it needs --yes");
+  if (given.really) return;
+  tell("Nothing was erased. An erasure cannot be taken back, so it needs --yes.");
+  throw CLI::RuntimeError(2);
 }
 
 void prune(const Common& common, const Given& given) {
@@ -170,7 +170,7 @@ void add_upkeep_commands(CLI::App& app, const Common& common) {
   command->add_option("--older-than", given->days, "Since they began")
       ->required()
       ->type_name("DAYS")
-      ->check(CLI::Range(0, 100'000).description(""));
+      ->check(within(0, 100'000));
   command->add_flag("--yes", given->really, "Really do it; without this it only counts");
 }
 

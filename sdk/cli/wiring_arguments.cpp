@@ -1,8 +1,5 @@
-#include "wiring_arguments.hpp"
-
 #include <cstdlib>
-
-#include "engagement_arguments.hpp"
+#include "arguments.hpp"
 
 namespace davit::cli {
 namespace {
@@ -12,7 +9,7 @@ void add_sending(CLI::App& command, Sending& sending, const std::string& usual) 
   add_hub(command, sending);
   command.add_option("--station", sending.station, "The station's name [" + usual + ']');
   command.add_option("--speed", sending.speed, "Times real time, for a file [as fast as possible]")
-      ->check(CLI::Range(1e-3, 1e9).description(""));
+      ->check(within(1e-3, 1e9));
   command.parse_complete_callback([&sending, usual] {
     const char* set = std::getenv("DAVIT_KEY");
     if (sending.station.empty() && sending.key.empty() && (set == nullptr || *set == '\0'))
@@ -72,7 +69,7 @@ void add_hub(CLI::App& command, Sending& sending) {
       .add_option("--key", sending.key, "From `davit keys add`, for a hub elsewhere [$DAVIT_KEY]")
       ->type_name("FILE");
   command.add_option("--timeout", sending.timeout_s, "Seconds to wait for the hub")
-      ->check(CLI::Range(0.1, 86400.0).description(""))
+      ->check(within(0.1, 86400.0))
       ->capture_default_str();
 }
 
@@ -120,7 +117,6 @@ void add_wiring_commands(CLI::App& app, const Common& common, Feed& feed) {
   add_hub(*command, feed.sending);
   command->callback([&] { deliver(common, feed.sending); });
   add_keys(app, common, feed);
-  add_engagement_commands(app, *feeds, common);
 }
 
 }  // namespace davit::cli

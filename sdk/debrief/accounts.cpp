@@ -5,8 +5,8 @@
 #include <array>
 
 #include "davit/error.hpp"
+#include "davit/store/names.hpp"
 #include "davit/store/trainees.hpp"
-#include "davit/wire/check.hpp"
 #include "parts.hpp"
 
 namespace davit::debrief {
@@ -48,8 +48,7 @@ store::Account existing(Store& store, const std::string& name) {
 }  // namespace
 
 void add_account(Store& store, store::Account account, const std::string& password, bool is_new) {
-  if (const char* problem = wire::name_problem(account.name))
-    throw Error("the account's name {}", problem);
+  store::require_name("the account's name", account.name);
   const bool is_trainee = account.role == "trainee";
   if (!is_trainee && !account.trainee.empty())
     throw Error("only the role trainee takes a trainee's id");

@@ -85,8 +85,4 @@ std::string Call::trainee() const {
   return visitor.trainee;
 }
 
-pipeline::Ruling Call::ruling() const {
-  return {exercise(), visitor.name.empty() ? text("by") : visitor.name, text("reason")};
-}
-
 }  // namespace davit::debrief

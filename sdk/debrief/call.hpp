@@ -40,7 +40,8 @@ class Call {
   std::string trainee() const;
 
   /// Someone who has signed in decides under their own name.
-  pipeline::Ruling ruling() const;
+  std::string by() const { return visitor.name.empty() ? text("by") : visitor.name; }
+  pipeline::Ruling ruling() const { return {exercise(), by(), text("reason")}; }
 
   const http::Request& request;
   const store::Account visitor;

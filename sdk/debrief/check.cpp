@@ -3,6 +3,7 @@
 #include <map>
 
 #include "davit/store/recordings.hpp"
+#include "davit/store/retention.hpp"
 #include "davit/telemetry/json.hpp"
 #include "davit/telemetry/lines.hpp"
 #include "davit/telemetry/mistakes.hpp"
@@ -87,9 +88,10 @@ Json check_view(pipeline::Pipeline& pipeline, const std::string& exercise) {
   store::Rules rules;
   {
     const store::Snapshot snapshot(store);
+    store::require_whole(store, exercise);
     const store::ExerciseToAdapt found =
         store::exercise_to_adapt(store, store::get_exercise(store, exercise).id).value();
-    recorded = store::unpack(store::load_recording(store, found.recording));
+    recorded = store::read_recording(store, found.recording);
     for (const std::string& set : {found.decided_set, found.scenario_set, found.rule_set})
       rules.merge(store::load_rules(store, set));
   }

@@ -1,6 +1,5 @@
-#include "cohort_routes.hpp"
-
 #include "davit/debrief/cohort.hpp"
+#include "routes.hpp"
 
 namespace davit::debrief {
 namespace {
@@ -23,17 +22,15 @@ CohortOptions options_in(const Call& c) {
 
 }  // namespace
 
-std::vector<Route> cohort_routes() {
-  return {{"GET", "/api/cohorts", Rank::staff,
-           [](const Call& c) { return json_response(cohorts_view(c.store())); }},
-          {"GET", "/api/cohort", Rank::staff,
-           [](const Call& c) { return json_response(cohort_view(c.pipeline(), options_in(c))); }},
-          {"GET", "/api/nearest", Rank::staff,
-           [](const Call& c) { return json_response(nearest_view(c.pipeline(), c.exercise())); }},
-          {"POST", "/api/review", Rank::instructor, [](const Call& c) {
-             return json_response(decisions_view(
-                 c.store(), review_flag(c.pipeline(), c.ruling(), c.text("finding"))));
-           }}};
+Routes cohort_routes() {
+  return {get("/api/cohorts", Rank::staff, [](const Call& c) { return cohorts_view(c.store()); }),
+          get("/api/cohort", Rank::staff,
+              [](const Call& c) { return cohort_view(c.pipeline(), options_in(c)); }),
+          get("/api/nearest", Rank::staff,
+              [](const Call& c) { return nearest_view(c.pipeline(), c.exercise()); }),
+          decision("/api/review", Rank::instructor, [](const Call& c) {
+            return review_flag(c.pipeline(), c.ruling(), c.text("finding"));
+          })};
 }
 
 }  // namespace davit::debrief

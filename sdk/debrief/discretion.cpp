@@ -5,23 +5,21 @@
 namespace davit::debrief {
 namespace {
 
-constexpr std::string_view stand_in = "[another trainee]";
-
 void hide_in(Store& store, const Json& own_id, std::vector<Json*> texts) {
   std::erase_if(texts, [](const Json* text) { return !text->is_string(); });
   if (texts.empty()) return;
   const store::Callings others =
       store::classmates_of(store, own_id.is_null() ? "" : own_id.get<std::string>());
-  for (Json* text : texts) *text = others.replaced(*text, stand_in);
+  for (Json* text : texts) *text = others.replaced(*text, store::another_trainee);
 }
 
 /// A debrief that was signed as someone else's holds their id and their competence.
 void hide_signed_trainee(Json& sign_off) {
-  sign_off["debrief"]["trainee"] = stand_in;
+  sign_off["debrief"]["trainee"] = store::another_trainee;
   for (Json& value : sign_off["debrief"]["competence"]) value = nullptr;
   Json kept = Json::array();
   for (Json& change : sign_off["changes"]) {
-    if (change["part"] == "trainee") change["signed"] = stand_in;
+    if (change["part"] == "trainee") change["signed"] = store::another_trainee;
     if (change["part"] != "competence") kept.push_back(change);
   }
   sign_off["changes"] = std::move(kept);
@@ -48,7 +46,8 @@ void hide_classmates(Store& store, Json& debrief) {
     }
     if (decision["action"] != "reassign") continue;
     for (const char* field : {"value", "previous"}) {
-      if (!decision[field].is_null() && decision[field] != own) decision[field] = stand_in;
+      if (!decision[field].is_null() && decision[field] != own)
+        decision[field] = store::another_trainee;
     }
   }
   if (Json& sign_off = debrief["sign_off"]; !sign_off.is_null()) {
@@ -65,7 +64,7 @@ std::string without_former_trainees(Store& store, const std::string& exercise) {
   for (const store::Decision& d : store::list_decisions(store, {exercise})) {
     if (d.action == "reassign" && !d.previous.empty() && d.previous != own) former.add(d.previous);
   }
-  return former.replaced(exercise, stand_in);
+  return former.replaced(exercise, store::another_trainee);
 }
 
 }  // namespace davit::debrief

@@ -4,29 +4,29 @@
 
 #include "davit/engagement/labels.hpp"
 #include "davit/records/posture.hpp"
-#include "engagement_routes.hpp"
 #include "parts.hpp"
+#include "routes.hpp"
 
 namespace davit::debrief {
 namespace {
 
-http::Response change_consent(const Call& c) {
+Json change_consent(const Call& c) {
   if (c.text("given") != "true" && c.text("given") != "false")
     throw Error("given must be true or false");
   const std::string trainee = c.trainee();
-  const std::string by = c.visitor.name.empty() ? c.text("by") : c.visitor.name;
-  records::record_consent(c.pipeline(), {trainee, c.flag("given"), by, c.text("reason")},
+
+  records::record_consent(c.pipeline(), {trainee, c.flag("given"), c.by(), c.text("reason")},
                           c.flag("new"));
-  return json_response(consents_view(c.store(), trainee));
+  return consents_view(c.store(), trainee);
 }
 
 /// Reads labels as `davit engagement labels` does, and stores nothing.
-http::Response read_labels(const Call& c) {
+Json read_labels(const Call& c) {
   std::vector<system::File> files;
   if (c.maybe("text")) files.push_back({c.maybe("file").value_or("the labels"), c.text("text")});
   if (c.maybe("other_text"))
     files.push_back({c.maybe("other_file").value_or("the other labels"), c.text("other_text")});
-  return json_response(engagement::ratings_json(engagement::read_ratings(std::move(files))));
+  return engagement::ratings_json(engagement::read_ratings(std::move(files)));
 }
 
 }  // namespace
@@ -70,11 +70,11 @@ Json consents_view(Store& store, const std::string& trainee) {
   return list;
 }
 
-std::vector<Route> engagement_routes() {
-  return {{"GET", "/api/consent", Rank::trainee,
-           [](const Call& c) { return json_response(consents_view(c.store(), c.trainee())); }},
-          {"POST", "/api/consent", Rank::trainee, change_consent},
-          {"POST", "/api/labels", Rank::staff, read_labels}};
+Routes engagement_routes() {
+  return {get("/api/consent", Rank::trainee,
+              [](const Call& c) { return consents_view(c.store(), c.trainee()); }),
+          post("/api/consent", Rank::trainee, change_consent),
+          post("/api/labels", Rank::staff, read_labels)};
 }
 
 }  // namespace davit::debrief

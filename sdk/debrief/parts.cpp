@@ -27,7 +27,7 @@ Json json_of(Store& store, const store::Exercise& e) {
   // Field by field, since a braced list builds each pair as a list first, and this runs for
   // every row of the longest listing.
   Json::object_t row;
-  row.reserve(16);
+  row.reserve(17);
   row.emplace_back("exercise", e.id);
   row.emplace_back("trainee", json_of(e.trainee));
   row.emplace_back("scenario", e.scenario);
@@ -43,6 +43,7 @@ Json json_of(Store& store, const store::Exercise& e) {
   row.emplace_back("results", e.results);
   row.emplace_back("unsettled", e.unsettled);
   row.emplace_back("flagged", e.flagged);
+  row.emplace_back("aborted", e.aborted);
   row.emplace_back("lttc_s",
                    e.results > 0 ? Json() : json_of(store::metric(store, e.id, "lttc_s")));
   return row;

@@ -1,36 +1,20 @@
 #include "routes.hpp"
 
-#include "cohort_routes.hpp"
 #include "davit/debrief/accounts.hpp"
 #include "davit/records/records.hpp"
 #include "davit/records/stations.hpp"
 #include "davit/store/copies.hpp"
-#include "engagement_routes.hpp"
 #include "page.hpp"
 
 namespace davit::debrief {
 namespace {
 
 using http::Response;
-using Routes = std::vector<Route>;
-
-Route get(std::string_view path, Rank needs, Json (*view)(const Call&)) {
-  return {"GET", path, needs, [view](const Call& c) { return json_response(view(c)); }};
-}
-
-Route post(std::string_view path, Rank needs, Json (*change)(const Call&)) {
-  return {"POST", path, needs, [change](const Call& c) { return json_response(change(c)); }};
-}
 
 Route file(std::string_view path, const std::string& type, std::string_view content) {
   return {"GET", path, Rank::anyone,
           [response = Response{200, type + "; charset=utf-8", std::string(content), {}}](
               const Call&) { return response; }};
-}
-
-Route decision(std::string_view path, Rank needs, pipeline::Decisions (*decide)(const Call&)) {
-  return {"POST", path, needs,
-          [decide](const Call& c) { return json_response(decisions_view(c.store(), decide(c))); }};
 }
 
 Route at_station(std::string_view path, void (*act)(const Call&, const std::string& station)) {
@@ -58,8 +42,7 @@ Response sign_out(const Call& c) {
 
 Response download(const Call& c) {
   std::string page = saved_page(c.pipeline(), c.exercise());
-  store::note_copy(c.store(), {"debrief", "a download from the web page",
-                               store::get_exercise(c.store(), c.exercise()).trainee});
+  store::note_copy_of(c.store(), c.exercise(), "debrief", "a download from the web page");
   return with_header({200, "text/html; charset=utf-8", std::move(page), {}}, "Content-Disposition",
                      "attachment");
 }
@@ -201,6 +184,19 @@ Routes decision_routes() {
 }
 
 }  // namespace
+
+Route get(std::string_view path, Rank needs, Json (*view)(const Call&)) {
+  return {"GET", path, needs, [view](const Call& c) { return json_response(view(c)); }};
+}
+
+Route post(std::string_view path, Rank needs, Json (*change)(const Call&)) {
+  return {"POST", path, needs, [change](const Call& c) { return json_response(change(c)); }};
+}
+
+Route decision(std::string_view path, Rank needs, pipeline::Decisions (*decide)(const Call&)) {
+  return {"POST", path, needs,
+          [decide](const Call& c) { return json_response(decisions_view(c.store(), decide(c))); }};
+}
 
 const Route& find_route(const http::Request& request) {
   static const std::vector<Routes> groups{page_routes(),     view_routes(),       operator_routes(),

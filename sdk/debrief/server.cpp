@@ -130,6 +130,8 @@ class Server::Site {
       return failure(refusal.status, refusal.what());
     } catch (const Unknown& error) {
       return failure(404, error.what());
+    } catch (const store::Outage& error) {
+      return failure(503, error.what());
     } catch (const Error& error) {
       return failure(400, error.what());
     } catch (const std::exception& error) {

@@ -1,10 +1,6 @@
 #include "davit/fram/export.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
-#include <cmath>
-#include <cstdlib>
 #include <pugixml.hpp>
 #include <sstream>
 #include "davit/table/writer.hpp"
@@ -13,21 +9,16 @@ namespace davit::fram {
 
 std::string to_dynafram(const Model& model, std::span<const Activity> activities) {
   const auto number = [&](const std::string& id) {
-    return model.find(id) != nullptr ? model.find(id)->id.substr(1) : id;
+    const Function* function = model.find(id);
+    return function != nullptr ? function->id.substr(1) : id;
   };
   std::ostringstream out;
   table::Writer csv(out);
   csv.row(std::array{"Time", "Active Function", "Active Function Output",
                      "Downstream Coupled Function", "Coupled Function Aspect", "Time Tolerance"});
   for (const auto& [t, coupling, output] : activities) {
-    csv.number(t).text(number(coupling.from));
-    // DynaFRAM would show the mark that guards a text, so a negative number goes as a number.
-    const double value = std::strtod(output.c_str(), nullptr);
-    if (std::isfinite(value) && value < 0 && fmt::format("{}", value) == output) {
-      csv.number(value);
-    } else {
-      csv.text(output);
-    }
+    // DynaFRAM would show the mark that guards a text.
+    csv.number(t).text(number(coupling.from)).text_or_number(output);
     csv.text(number(coupling.to)).text({&coupling.aspect, 1}).number(0).end_row();
   }
   return out.str();

@@ -11,7 +11,6 @@
 #include "davit/store/names.hpp"
 #include "davit/store/retention.hpp"
 #include "davit/store/trainees.hpp"
-#include "davit/wire/check.hpp"
 
 namespace davit::pipeline {
 namespace {
@@ -54,13 +53,6 @@ Decisions undoing(const Ruling& ruling, const Decisions& decisions) {
   return rows;
 }
 
-store::Exercise finished(Store& store, const std::string& id) {
-  store::Exercise exercise = store::get_exercise(store, id);
-  if (exercise.state == "recording")
-    throw Error("\"{}\" is still being recorded; stop it first", id);
-  return exercise;
-}
-
 store::TaskOutcome task_of(Store& store, const std::string& exercise, const std::string& typed) {
   const std::vector<store::TaskOutcome> tasks = store::task_outcomes(store, exercise);
   auto found = std::ranges::find(tasks, typed, &store::TaskOutcome::task);
@@ -83,14 +75,14 @@ std::map<std::string, std::vector<std::string>> candidates(Store& store,
   std::map<std::string, std::vector<std::string>> by_kind;
   for (const std::string& id : std::set(named.begin(), named.end())) {
     store::require_whole(store, id);
-    by_kind[finished(store, id).kind].push_back(id);
+    by_kind[store::finished_exercise(store, id).kind].push_back(id);
   }
   if (!named.empty()) return by_kind;
   if (!scenario.empty() && !store::has_scenario(store, scenario)) {
     throw Unknown("{}", store::not_found(store, store::Named::scenario, scenario));
   }
   for (const store::Exercise& e : store::list_exercises(store, {.scenario = scenario})) {
-    if (e.state != "recording" && !store::is_thinned(store, e.id)) by_kind[e.kind].push_back(e.id);
+    if (e.state != "recording") by_kind[e.kind].push_back(e.id);
   }
   if (by_kind.empty()) throw Error("there is no finished exercise to rescore");
   return by_kind;
@@ -101,8 +93,7 @@ std::map<std::string, std::vector<std::string>> candidates(Store& store,
 Decisions decide(Pipeline& pipeline, const Ruling& ruling,
                  const std::function<Decisions(Write&)>& draft) {
   require_words("the name of who decides", ruling.by);
-  if (const char* problem = wire::name_problem(ruling.by))
-    throw Error("the name of who decides {}", problem);
+  store::require_name("the name of who decides", ruling.by);
   if (!is_blank(ruling.reason)) require_words("the reason", ruling.reason);
 
   Store& store = pipeline.store();
@@ -131,7 +122,7 @@ Decisions override_task(Pipeline& pipeline, const Ruling& ruling, const std::str
     throw Error("the verdict must be pass, fail, not_measurable or clear");
   }
   return decide(pipeline, ruling, [&](Write& write) -> Decisions {
-    const std::string id = finished(write.store(), ruling.exercise).id;
+    const std::string id = store::finished_exercise(write.store(), ruling.exercise).id;
     const store::TaskOutcome outcome = task_of(write.store(), id, task);
     if (verdict != "clear") return {{0, id, "override", outcome.task, verdict, outcome.verdict}};
     Decisions overrides = standing(write.store(), id, "override");
@@ -172,17 +163,24 @@ Decisions change_rubric(Pipeline& pipeline, const Ruling& ruling, const system::
                         const std::vector<std::string>& exercises, const std::string& scenario) {
   std::vector<std::pair<store::Rules, std::vector<std::string>>> changes;
   std::vector<std::string> refusals;
+  std::size_t thinned = 0;
   for (auto& [kind, ids] : candidates(pipeline.store(), exercises, scenario)) {
     try {
       Rubric read = pipeline.read_rubric(kind, rubric);
       // An adapter that cannot vouch for the file gets it only for exercises that were named.
       if (read.tasks_json == "null" && exercises.empty()) continue;
-      changes.emplace_back(std::move(read.files), std::move(ids));
+      thinned += std::erase_if(
+          ids, [&](const std::string& id) { return store::is_thinned(pipeline.store(), id); });
+      if (!ids.empty()) changes.emplace_back(std::move(read.files), std::move(ids));
     } catch (const Error& error) {
       if (!exercises.empty()) throw;
       refusals.push_back(fmt::format("as a rubric for {}, {}", kind, error.what()));
     }
   }
+  const std::string left = fmt::format(
+      "exercises that keep their rubric, since retention has dropped their motion: {}", thinned);
+  if (changes.empty() && thinned > 0) throw Error("nothing was rescored; {}", left);
+  if (thinned > 0) pipeline.add_failure(left);
   if (changes.empty()) throw Error("nothing was rescored: {}", fmt::join(refusals, "; "));
 
   return decide(pipeline, ruling, [&](Write& write) {
@@ -208,7 +206,7 @@ Decisions sign(Pipeline& pipeline, const Ruling& ruling,
   pipeline.catch_up_after([&] {
     const std::string json = debrief();
     made = decide(pipeline, ruling, [&](Write& write) -> Decisions {
-      const store::Exercise exercise = finished(write.store(), ruling.exercise);
+      const store::Exercise exercise = store::finished_exercise(write.store(), ruling.exercise);
       if (exercise.state != "scored")
         throw Error("\"{}\" is {}, so it cannot be signed", exercise.id, exercise.state);
       const Decision row{store::next_decision(write), exercise.id, "sign", "", store::sha256(json)};

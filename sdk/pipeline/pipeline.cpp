@@ -159,7 +159,7 @@ Rubric Pipeline::read_rubric(std::string_view kind, const std::optional<system::
   Rubric rubric{{}, "null"};
   if (file) {
     if (adapter.manifest.files.empty()) throw Error("the kind \"{}\" has no rubric", kind);
-    rubric.files[adapter.manifest.files.front()] = {store::sha256(file->content), file->content};
+    rubric.files[adapter.manifest.files.front()] = store::rule_file(file->content);
   }
   if (!adapter.manifest.reports) return rubric;
   try {

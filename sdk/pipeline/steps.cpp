@@ -1,12 +1,14 @@
 #include "steps.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 #include <utility>
 
 #include "davit/error.hpp"
 #include "davit/store/compaction.hpp"
+#include "davit/store/queries.hpp"
+#include "davit/store/scrub.hpp"
+#include "davit/telemetry/mistakes.hpp"
 #include "davit/telemetry/screen.hpp"
 
 namespace davit::pipeline {
@@ -25,37 +27,9 @@ Save all_of(std::vector<Save> saves) {
   };
 }
 
-wire::Records read_recording(store::Store& store, store::RecordingId recording) {
-  const store::Snapshot snapshot(store);
-  return store::unpack(store::load_recording(store, recording));
-}
-
 store::Derivation derivation_of(store::Write& write, const Plugin& plugin,
                                 const store::Rules& files, const Answer& answer) {
   return {plugin.manifest.name, plugin.sha256, store::save_rules(write, files), answer.failure()};
-}
-
-void take_engagement(const fb::worker::Response& response, store::Engagement& found) {
-  fb::worker::ResponseT given;
-  response.UnPackTo(&given);
-  const auto metric = [&](std::string_view name) -> std::optional<double> {
-    for (const auto& each : given.metrics) {
-      if (each->name == name) return each->value;
-    }
-    return std::nullopt;
-  };
-  found.frames = std::llround(metric("frames").value_or(0));
-  found.seen = std::llround(metric("seen").value_or(0));
-  found.unfamiliar = std::llround(metric("unfamiliar").value_or(0));
-  found.end_s = metric("end_s").value_or(0);
-  found.accuracy = metric("accuracy");
-  found.majority_accuracy = metric("majority_accuracy");
-  if (!given.warnings.empty()) found.warning = given.warnings.front();
-  for (std::size_t i = 1; i < given.samples.size(); ++i) {
-    const fb::worker::ValueT& from = *given.samples[i - 1];
-    if (!std::isnan(from.value))
-      found.segments.push_back({from.t, given.samples[i]->t, std::llround(from.value)});
-  }
 }
 
 }  // namespace
@@ -93,10 +67,13 @@ Save Steps::adapt(const std::string& id) {
   if (!found) return nothing();
   const store::ExerciseToAdapt& exercise = *found;
   telemetry::Screening screening{catalogue_.problems, {}};
+  // Earlier results stay, marked as failed, since the cause is not in what was recorded.
   const auto fail = [&](const std::string& why) -> Save {
     failures_.push_back(fmt::format("\"{}\" is stored but not scored: {}", id, why));
-    return [=](store::Write& write) {
-      store::save_evidence(write, exercise, {exercise.kind, "", "", why}, nullptr, screening);
+    return [=, has_results = !store::derivations(store_, id).empty()](store::Write& write) {
+      const store::Derivation failure{exercise.kind, "", "", why};
+      has_results ? store::save_derivation(write, exercise.id, failure)
+                  : store::save_evidence(write, exercise, failure, nullptr, screening);
     };
   };
 
@@ -105,7 +82,7 @@ Save Steps::adapt(const std::string& id) {
     return fail(fmt::format("no adapter serves the kind \"{}\"", exercise.kind));
   wire::Records records;
   try {
-    records = read_recording(store_, exercise.recording);
+    records = store::read_recording(store_, exercise.recording);
     // A fuller copy has just replaced the recording, and its own job is waiting.
     if (records.empty()) return nothing();
     screening = telemetry::screen(records, adapter->manifest.topics,
@@ -116,6 +93,11 @@ Save Steps::adapt(const std::string& id) {
     return fail(error.what());
   }
   std::ranges::copy(catalogue_.problems, std::back_inserter(screening.warnings));
+  for (const auto& [mistake, entity, advice] : telemetry::likely_mistakes(records)) {
+    screening.warnings.push_back(
+        fmt::format("The simulator may be wired wrongly, and the scores with it. {}{}{}", entity,
+                    entity.empty() ? "" : ": ", advice));
+  }
 
   // Of two files with one name, the one added first counts.
   store::Rules files;
@@ -149,41 +131,6 @@ Save Steps::adapt(const std::string& id) {
 void Steps::scrub() try { store::scrub_if_owed(store_); } catch (const store::Outage& error) {
   // It stays owed, and must not hold up the scores.
   failures_.emplace_back(error.what());
-}
-
-store::Engagement Steps::engagement_by(const std::string& camera, const std::string& id) {
-  store::Engagement found{camera};
-  try {
-    const Plugin* scorer = catalogue_.named("engagement");
-    if (scorer == nullptr) throw Error("the engagement plugin is not installed");
-    found.library_sha256 = scorer->sha256;
-    // Postures are screened with the recording, whose rewinds and end apply to them too.
-    wire::Records records = read_recording(store_, store::recording_of(store_, id).value_or(0));
-    if (records.empty()) return found;
-    std::ranges::copy(store::load_postures(store_, id, camera), std::back_inserter(records));
-    telemetry::screen(records, {"posture"});
-    const std::string model = store::engagement_model_for(store_, id, camera);
-    if (!model.empty()) found.model_sha256 = store::sha256(model);
-    const Answer answer = worker_.call(
-        scorer->path, {Call::adapt, {{"model", {found.model_sha256, model}}}, records});
-    if (answer.response() == nullptr) throw Error("{}", answer.failure());
-    take_engagement(*answer.response(), found);
-  } catch (const store::Outage&) {
-    throw;
-  } catch (const Error& error) {
-    found.warning = fmt::format("Engagement was not scored: {}", error.what());
-  }
-  return found;
-}
-
-Save Steps::score_engagement(const std::string& id) {
-  std::vector<store::Engagement> found;
-  for (const std::string& camera : store::cameras_of(store_, id))
-    found.push_back(engagement_by(camera, id));
-  if (found.empty()) return nothing();
-  return [id, found = std::move(found)](store::Write& write) {
-    store::save_engagement(write, id, found);
-  };
 }
 
 Save Steps::score(const Plugin& scorer, std::vector<store::Run> runs, const std::string& subject) {

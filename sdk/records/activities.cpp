@@ -2,6 +2,7 @@
 
 #include "consignment.hpp"
 #include "davit/error.hpp"
+#include "davit/store/names.hpp"
 #include "davit/wire/check.hpp"
 
 namespace davit::records {
@@ -99,9 +100,7 @@ double transcribe(const std::filesystem::path& path, const table::Options& optio
 
 Imported import_activities(pipeline::Pipeline& pipeline, const ActivityLogs& logs,
                            const table::Options& options, const Progress& progress) {
-  if (const char* problem = wire::name_problem(logs.scenario)) {
-    throw Error("the scenario's name {}", problem);
-  }
+  store::require_name("the scenario's name", logs.scenario);
   std::optional<Table> runs;
   std::map<std::string, Facts> facts_by_run;
   if (logs.runs)
@@ -124,13 +123,15 @@ Imported import_activities(pipeline::Pipeline& pipeline, const ActivityLogs& log
       consignment.note(fmt::format("{}: has no row for \"{}\"", runs->name(), id));
     }
     const Facts facts = facts_by_run[id];
+    const std::string trainee =
+        facts.trainee != nullptr ? consignment.trainee_for(facts.trainee) : "";
 
     wire::Transcript transcript;
     flatbuffers::FlatBufferBuilder& b = transcript.builder();
     const auto started = wire::format_instant(facts.started.value_or(wire::Instant()));
-    transcript.add(fb::CreateBeginDirect(b, id.c_str(), facts.trainee, logs.scenario.c_str(), kind,
-                                         facts.started ? started.data() : nullptr, nullptr, {},
-                                         facts.group));
+    transcript.add(fb::CreateBeginDirect(
+        b, id.c_str(), trainee.empty() ? nullptr : trainee.c_str(), logs.scenario.c_str(), kind,
+        facts.started ? started.data() : nullptr, nullptr, {}, facts.group));
     const double last_s = transcribe(path, options, transcript, consignment);
     if (facts.lttc_s) transcript.add(fb::CreateMetricDirect(b, last_s, "lttc_s", facts.lttc_s));
     if (facts.performance)

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "bundle.hpp"
+#include "consignment.hpp"
 #include "davit/records/exports.hpp"
 #include "davit/store/decisions.hpp"
 #include "davit/store/exchange.hpp"
@@ -47,8 +48,8 @@ class Unbundler {
       throw Error("{}: was made by a newer version of Davit. Upgrade to import it", name_);
     for (const auto& set : head.at("rule_sets").items()) {
       for (const auto& file : set.value().items()) {
-        const std::string content = head.at("files").at(file.value().get<std::string>());
-        rule_sets_[set.key()][file.key()] = {store::sha256(content), content};
+        rule_sets_[set.key()][file.key()] =
+            store::rule_file(head.at("files").at(file.value().get<std::string>()));
       }
     }
     for (store::Pooled& pooled : store::origins(store)) {
@@ -73,6 +74,7 @@ class Unbundler {
       if (held.prefix != arrival.pooled.prefix)
         throw Error("{}: that site's exercises have the prefix \"{}\" here. Leave out --prefix",
                     name_, held.prefix);
+      result.revised.push_back(held.exercise);
     } else {
       const wire::Records renamed = under_our_ids(records, arrival);
       if (store::recording_of(store_, id)) {
@@ -100,17 +102,13 @@ class Unbundler {
   }
 
   void deliver() {
-    constexpr auto max_time = std::chrono::milliseconds(100);
-    for (auto next = arrivals_.begin(); next != arrivals_.end();) {
-      store::Write write(store_);
-      std::map<std::string, std::string> saved{{"", ""}};
-      for (const auto& [id, rules] : rule_sets_) saved[id] = store::save_rules(write, rules);
-      const auto stop = std::chrono::steady_clock::now() + max_time;
-      do {
-        save(write, *next++, saved);
-      } while (next != arrivals_.end() && std::chrono::steady_clock::now() < stop);
-      write.commit();
-    }
+    std::map<std::string, std::string> saved{{"", ""}};
+    write_each(store_, arrivals_, [&](store::Write& write, const Arrival& arrival) {
+      for (const auto& [id, rules] : rule_sets_) {
+        if (!saved.contains(id)) saved[id] = store::save_rules(write, rules);
+      }
+      save(write, arrival, saved);
+    });
   }
 
   Imported result;

@@ -1,27 +1,35 @@
-#include <strings.h>
 
 #include <set>
 
 #include "consignment.hpp"
 #include "davit/error.hpp"
+#include "davit/store/names.hpp"
 #include "davit/store/trainees.hpp"
-#include "davit/wire/check.hpp"
 
 namespace davit::records {
 namespace {
 
-/// Spells a class as it was first spelt, so that "SPRING" and "Spring" are one.
-std::string spelling_of(std::string name, std::vector<std::string>& classes) {
-  if (name.size() > 1 && name.ends_with('.')) name.pop_back();
-  for (const std::string& known : classes) {
-    if (::strcasecmp(known.c_str(), name.c_str()) == 0) return known;
-  }
-  return classes.emplace_back(name);
+/// The rows before a footer, which is a total or a sentence such as "Printed 4 Jan 2027".
+std::span<const table::Row> body_of(const table::Table& list, table::Column id,
+                                    std::vector<std::string>& notes) {
+  const auto has_space = [&](const table::Row& row) {
+    return row.cells[id].find(' ') != std::string::npos;
+  };
+  const auto is_footer = [&](const table::Row& row) {
+    const std::string word = table::simplified(row.cells[0].substr(0, row.cells[0].find(' ')));
+    const bool is_alone = std::ranges::count(row.cells, "") + 1 == std::ssize(row.cells);
+    return word == "total" || word == "totals" ||
+           (is_alone && row.cells.size() > 1 && has_space(row) && !has_space(list.rows()[0]));
+  };
+  std::span body(list.rows());
+  for (; body.size() > 1 && is_footer(body.back()); body = body.first(body.size() - 1))
+    notes.push_back(fmt::format("{}:{}: was taken for a footer, and not for a trainee", list.name(),
+                                body.back().line));
+  return body;
 }
 
-std::map<std::string, store::Trainee> read_class(const table::Table& list, table::Column id,
-                                                 const std::string& class_name,
-                                                 std::vector<std::string> classes,
+std::map<std::string, store::Trainee> read_class(store::Store& store, const table::Table& list,
+                                                 table::Column id, const std::string& class_name,
                                                  std::vector<std::string>& notes) {
   const auto name = list.find({"name", "full name", "trainee name"});
   const auto first = list.find({"first name", "given name", "forename"});
@@ -36,7 +44,9 @@ std::map<std::string, store::Trainee> read_class(const table::Table& list, table
   }
 
   std::map<std::string, store::Trainee> trainees;
-  for (const table::Row& row : list.rows()) {
+  Roll roll(store);
+  Spellings classes(store::class_names(store));
+  for (const table::Row& row : body_of(list, id, notes)) {
     const auto cell = [&](std::optional<table::Column> column,
                           const std::string& otherwise = "") -> std::string {
       const char* text = optional_id(list, row, column);
@@ -44,12 +54,15 @@ std::map<std::string, store::Trainee> read_class(const table::Table& list, table
     };
     const std::string joined =
         cell(first) + (cell(first).empty() || cell(last).empty() ? "" : " ") + cell(last);
-    const store::Trainee trainee{list.id(row, id), cell(name, joined),
-                                 spelling_of(cell(group, class_name), classes), cell(background)};
+    std::string own_class = cell(group, class_name);
+    if (own_class.size() > 1 && own_class.ends_with('.')) own_class.pop_back();
+    const store::Trainee trainee{roll.id_of(list.id(row, id)), cell(name, joined),
+                                 classes.of(own_class), cell(background)};
     if (trainees.try_emplace(trainee.id, trainee).first->second != trainee) {
       list.refuse(row, id, "is listed twice, with different details. Keep one row");
     }
   }
+  roll.note_respelt(notes);
   return trainees;
 }
 
@@ -57,15 +70,13 @@ std::map<std::string, store::Trainee> read_class(const table::Table& list, table
 
 Enrolled import_class(store::Store& store, system::File file, const table::Options& options,
                       const std::string& class_name) {
-  if (const char* problem = wire::name_problem(class_name); problem && !class_name.empty()) {
-    throw Error("the class's name {}", problem);
-  }
-  const table::Names id{"trainee", "trainee id", "id", "student id"};
+  if (!class_name.empty()) store::require_name("the class's name", class_name);
+  const table::Names id{"trainee",   "trainee id",     "id",         "student id",
+                        "id number", "student number", "employee id"};
   const table::Table list(std::move(file), {id}, options);
   if (list.rows().empty()) throw Error("{}: has a header and no rows", list.name());
   Enrolled enrolled;
-  const auto trainees =
-      read_class(list, list.column(id), class_name, store::class_names(store), enrolled.notes);
+  const auto trainees = read_class(store, list, list.column(id), class_name, enrolled.notes);
 
   store::Write write(store);
   for (const auto& [trainee_id, trainee] : trainees) {

@@ -58,20 +58,16 @@ void Consignment::store_postures() {
 }
 
 Imported Consignment::deliver() {
-  // Short transactions keep a running hub's acknowledgements flowing.
-  constexpr auto max_time = std::chrono::milliseconds(100);
+  roll_.note_respelt(result_.notes);
+  roll_.note_strangers(result_.notes);
   store::Store& store = pipeline_.store();
   pipeline_.catch_up_after([&] {
     const store::Rules rules = store::rules_in_force(store);
-    for (auto next = exercises_.begin(); next != exercises_.end();) {
-      store::Write write(store);
-      const std::string rule_set = store::save_rules(write, rules);
-      const auto stop = std::chrono::steady_clock::now() + max_time;
-      do {
-        store::add_exercise(write, *next++, rule_set);
-      } while (next != exercises_.end() && std::chrono::steady_clock::now() < stop);
-      write.commit();
-    }
+    std::optional<std::string> rule_set;
+    write_each(store, exercises_, [&](store::Write& write, const store::Packed& exercise) {
+      if (!rule_set) rule_set = store::save_rules(write, rules);
+      store::add_exercise(write, exercise, *rule_set);
+    });
     store_postures();
   });
   return std::move(result_);

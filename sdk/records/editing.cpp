@@ -6,13 +6,20 @@
 
 namespace davit::records {
 
-void redact(Json& json, const store::Callings& callings, std::string_view stand_in) {
+void redact(Json& json, const store::Callings& callings, std::string_view stand_in,
+            store::Callings::Case in_typed) {
+  static const std::set<std::string> typed{"text", "reason"};
   static const std::set<std::string> fixed{"type",    "kind", "role",   "aspect",
                                            "started", "made", "verdict"};
   if (json.is_string()) json = callings.replaced(json, stand_in);
   if (!json.is_structured()) return;
   for (const auto& member : json.items()) {
-    if (!fixed.contains(member.key())) redact(member.value(), callings, stand_in);
+    Json& value = member.value();
+    if (typed.contains(member.key()) && value.is_string()) {
+      value = callings.replaced(value, stand_in, in_typed);
+    } else if (!fixed.contains(member.key())) {
+      redact(value, callings, stand_in, in_typed);
+    }
   }
 }
 

@@ -16,8 +16,10 @@ inline std::string line_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// In each text at any depth, but for those that are keywords or times.
-void redact(Json& json, const store::Callings& callings, std::string_view stand_in);
+/// In each text at any depth, but for those that are keywords or times. `in_typed` is for
+/// the members that people type.
+void redact(Json& json, const store::Callings& callings, std::string_view stand_in,
+            store::Callings::Case in_typed = store::Callings::Case::capitalised);
 
 /// Passes the messages that are `wanted` through `edit`, as JSON. One that it makes null is
 /// dropped.

@@ -7,6 +7,7 @@
 #include "davit/store/erasure.hpp"
 #include "davit/store/names.hpp"
 #include "davit/store/posture.hpp"
+#include "davit/store/scrub.hpp"
 #include "davit/store/stations.hpp"
 #include "editing.hpp"
 
@@ -14,6 +15,7 @@ namespace davit::records {
 namespace {
 
 using store::Store;
+using Case = store::Callings::Case;
 
 class Eraser {
  public:
@@ -83,7 +85,7 @@ class Eraser {
 
   void redact_all(Json& json) const {
     Json exercise = json.value("exercise", Json());
-    redact(json, callings_, store::erased);
+    redact(json, callings_, store::erased, Case::any);
     if (!exercise.is_string()) return;
     // An id that merely looks like theirs is another's, and must go on matching its rows.
     const auto found = renamed_.find(exercise);
@@ -136,9 +138,10 @@ Erased erase(pipeline::Pipeline& pipeline, const std::string& trainee, bool real
   const auto take_stock = [&] {
     const std::vector<store::Exercise> exercises =
         store::list_exercises(store, {.trainee = trainee});
-    const auto live = std::ranges::find(exercises, "recording", &store::Exercise::state);
-    if (live != exercises.end() && store::hub_is_running(store))
-      throw Error("\"{}\" is still being recorded; stop it first", live->id);
+    // With no hub, nothing more can arrive for a run that was left open.
+    if (store::hub_is_running(store)) {
+      for (const store::Exercise& e : exercises) store::finished_exercise(store, e.id);
+    }
     result.exercises = exercises.size();
     result.beyond_reach = store::copies_holding(store, trainee);
   };
@@ -150,7 +153,7 @@ Erased erase(pipeline::Pipeline& pipeline, const std::string& trainee, bool real
     eraser.search(result);
     std::vector<store::CohortId> cohorts;
     const pipeline::Ruling ruling{"", eraser.callings().replaced(by, store::erased),
-                                  eraser.callings().replaced(reason, store::erased)};
+                                  eraser.callings().replaced(reason, store::erased, Case::any)};
     pipeline::decide(pipeline, ruling, [&](store::Write& write) -> pipeline::Decisions {
       take_stock();
       cohorts = eraser.erase(write, result);

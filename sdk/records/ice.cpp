@@ -9,11 +9,9 @@
 namespace davit::records {
 
 void require_ice_exercise(store::Store& store, const std::string& exercise) {
-  const store::Exercise found = store::get_exercise(store, exercise);
+  const store::Exercise found = store::finished_exercise(store, exercise);
   if (found.kind != "ice")
     throw Error(R"("{}" is of the kind "{}", which has no launch zone)", exercise, found.kind);
-  if (found.state == "recording")
-    throw Error("\"{}\" is still being recorded; stop it first", exercise);
 }
 
 void attach_cover(pipeline::Pipeline& pipeline, const std::string& exercise,

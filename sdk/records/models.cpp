@@ -45,10 +45,8 @@ Model find_model(store::Store& store, const std::string& name) {
     throw Unknown("there is no model \"{}\"; name a .toml file, or one of {}", name,
                   fmt::join(shipped, ", "));
   const std::string stem = is_shipped ? (shipped_folder() / name).string() : model.name;
-  for (const char* ending : endings) {
-    std::string content = store::read_rule(stem + ending).content;
-    model.files[known_name(ending)] = {store::sha256(content), std::move(content)};
-  }
+  for (const char* ending : endings)
+    model.files[known_name(ending)] = store::rule_file(store::read_rule(stem + ending).content);
   return model;
 }
 
@@ -69,7 +67,7 @@ std::string model_report(pipeline::Pipeline& pipeline, const Model& model,
 }
 
 Model with_network(Model model, const std::string& xdsl) {
-  model.files[known_name(".xdsl")] = {store::sha256(xdsl), xdsl};
+  model.files[known_name(".xdsl")] = store::rule_file(xdsl);
   return model;
 }
 

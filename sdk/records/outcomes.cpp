@@ -8,6 +8,7 @@
 #include "consignment.hpp"
 #include "davit/error.hpp"
 #include "davit/records/models.hpp"
+#include "davit/store/queries.hpp"
 
 namespace davit::records {
 namespace {
@@ -34,6 +35,8 @@ struct Draft {
   /// By the task's place in the rubric. A blank result still shows that the task was listed.
   std::map<std::size_t, std::optional<bool>> results;
   std::map<std::string, double> facts;
+  /// What the table calls it, if anything.
+  std::string exercise;
 };
 
 /// Words, or numbers from 0 to 1.
@@ -79,6 +82,7 @@ class Sheet {
         attempt_(table_.find({"attempt"})),
         scenario_(table_.find({"scenario"})),
         background_(table_.find({"background"})),
+        exercise_(table_.find({"exercise"})),
         task_(table_.find({"task"})),
         result_(task_ ? table_.find({"result", "outcome", "verdict", "passed"}) : std::nullopt) {
     for (std::size_t place = 0; !result_ && place < tasks.size(); ++place) {
@@ -96,12 +100,15 @@ class Sheet {
     }
   }
 
-  void add_to(Consignment& consignment) {
+  void add_to(Consignment& consignment, store::Store& store) {
     account_for_other_columns(consignment);
     const auto dates = table_.dates(date_);
     const auto attempts =
         attempt_ ? table_.numbers(*attempt_) : std::vector<std::optional<double>>(dates.size());
-    for (std::size_t i = 0; i < dates.size(); ++i) take(table_.rows()[i], dates[i], attempts[i]);
+    for (std::size_t i = 0; i < dates.size(); ++i) {
+      const Row& row = table_.rows()[i];
+      take(row, consignment.trainee_for(table_.id(row, trainee_)), dates[i], attempts[i]);
+    }
 
     // Exercises of one start are ordered by import. So each keeps a line of its sitting's, and
     // those lines go to the attempts in their order.
@@ -113,15 +120,21 @@ class Sheet {
         by_line[lines.extract(lines.begin()).value()] = {&sitting, entry.first};
       }
     }
-    for (const auto& [line, exercise] : by_line)
-      write(*exercise.first, exercise.second, consignment);
+    for (const auto& [line, exercise] : by_line) {
+      const auto [sitting, attempt] = exercise;
+      const Draft& draft = sittings_.at(*sitting).at(attempt);
+      is_stored(store, *sitting, draft) ? consignment.repeat(draft.exercise)
+                                        : write(*sitting, attempt, consignment);
+    }
   }
 
  private:
   /// A column of results under a strange name would be lost evidence; any other is only noted.
   void account_for_other_columns(Consignment& consignment) const {
-    const std::set<std::optional<Column>> used{trainee_,    date_, attempt_, scenario_,
-                                               background_, task_, result_};
+    const std::set<std::optional<Column>> used{
+        trainee_,  date_,       attempt_,
+        scenario_, background_, exercise_,
+        task_,     result_,     table_.find({"machine_verdict"})};
     for (Column column = 0; column < table_.headings().size(); ++column) {
       const std::string& heading = table_.headings()[column];
       if (used.contains(column) || wide_.contains(column) || facts_.contains(column) ||
@@ -142,13 +155,14 @@ class Sheet {
     }
   }
 
-  void take(const Row& row, std::optional<wire::Instant> date, std::optional<double> attempt) {
+  void take(const Row& row, const std::string& trainee, std::optional<wire::Instant> date,
+            std::optional<double> attempt) {
     if (!date) table_.refuse(row, date_, "is missing");
     if (attempt && (*attempt < 0 || *attempt > 1e6 || *attempt != std::floor(*attempt))) {
       table_.refuse(row, *attempt_, "is not a whole number");
     }
     const char* scenario = optional_id(table_, row, scenario_);
-    auto& drafts = sittings_[{table_.id(row, trainee_), *date, scenario ? scenario : ""}];
+    auto& drafts = sittings_[{trainee, *date, scenario ? scenario : ""}];
 
     std::map<std::size_t, std::optional<bool>> results;
     for (const auto& [column, place] : wide_) results[place] = table_.result(row, column);
@@ -167,12 +181,36 @@ class Sheet {
     }
     Draft& draft = drafts.try_emplace(number, row.line).first->second;
     draft.results.merge(results);
+    if (exercise_) draft.exercise = row.cells[*exercise_];
     if (const char* background = optional_id(table_, row, background_))
       draft.background = background;
     for (const auto& [column, fact] : facts_) {
       if (const auto value = fact.second[&row - table_.rows().data()])
         draft.facts[fact.first] = *value;
     }
+  }
+
+  /// Whether the table names an exercise of that day which the store holds, as an export does.
+  /// Throws if it says something else of it.
+  bool is_stored(store::Store& store, const Sitting& sitting, const Draft& draft) const {
+    const auto held =
+        draft.exercise.empty() ? std::nullopt : store::find_exercise(store, draft.exercise);
+    if (!held ||
+        !held->started.starts_with(std::string_view(wire::format_instant(sitting.date).data(), 10)))
+      return false;
+    const auto refuse = [&](std::string_view what, std::string_view command) {
+      throw Error(
+          "{}:{}: the exercise \"{}\" is stored with another {}. To change that, use `davit {}`",
+          table_.name(), draft.line, held->id, what, command);
+    };
+    if (held->trainee != sitting.trainee) refuse("trainee", "reassign");
+    const std::vector<store::TaskOutcome> outcomes = store::task_outcomes(store, held->id);
+    for (const auto& [place, passed] : draft.results) {
+      const auto outcome = std::ranges::find(outcomes, tasks_[place], &store::TaskOutcome::task);
+      if (passed != table::result_in(outcome != outcomes.end() ? outcome->verdict : ""))
+        refuse("result for " + tasks_[place], "override");
+    }
+    return true;
   }
 
   void write(const Sitting& sitting, int attempt, Consignment& consignment) const {
@@ -206,6 +244,7 @@ class Sheet {
   std::optional<Column> attempt_;
   std::optional<Column> scenario_;
   std::optional<Column> background_;
+  std::optional<Column> exercise_;
   /// Both are there in the long form.
   std::optional<Column> task_;
   std::optional<Column> result_;
@@ -231,7 +270,7 @@ Imported import_outcomes(pipeline::Pipeline& pipeline, const Paths& files,
     facts.erase(known_otherwise);
   Consignment consignment(pipeline);
   for (std::size_t i = 0; i < files.size(); ++i) {
-    Sheet(files[i], options, tasks, facts).add_to(consignment);
+    Sheet(files[i], options, tasks, facts).add_to(consignment, pipeline.store());
     progress(i + 1, files.size());
   }
   return consignment.deliver();

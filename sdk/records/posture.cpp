@@ -6,9 +6,11 @@
 
 #include "davit/engagement/model.hpp"
 #include "davit/engagement/postures.hpp"
+#include "davit/records/records.hpp"
 #include "davit/store/clocks.hpp"
 #include "davit/store/names.hpp"
 #include "davit/store/recordings.hpp"
+#include "davit/store/scrub.hpp"
 #include "davit/store/trainees.hpp"
 #include "davit/telemetry/screen.hpp"
 #include "davit/wire/check.hpp"
@@ -16,16 +18,10 @@
 namespace davit::records {
 namespace {
 
-void require_name(std::string_view what, std::string_view name) {
-  if (const char* problem = wire::name_problem(name)) throw Error("{} {}", what, problem);
-}
-
 /// An exercise's begin, its messages on `topic` from among its own and `further`, and its end.
 wire::Records screened(store::Store& store, const std::string& exercise, const std::string& topic,
                        wire::Words further = {}) {
-  const store::Snapshot snapshot(store);
-  wire::Records records =
-      store::unpack(store::load_recording(store, store::recording_of(store, exercise).value()));
+  wire::Records records = recorded(store, exercise);
   records.insert(records.end(), further.begin(), further.end());
   telemetry::screen(records, {topic});
   return records;
@@ -61,8 +57,8 @@ wire::Records aligned(store::Store& store, const Attachment& attachment,
 
 void record_consent(pipeline::Pipeline& pipeline, const store::Consent& consent, bool is_new) {
   constexpr std::size_t max_reason_bytes = 10'000;
-  require_name("the trainee's id", consent.trainee);
-  require_name("the name of who records it", consent.by);
+  store::require_name("the trainee's id", consent.trainee);
+  store::require_name("the name of who records it", consent.by);
   if (consent.reason.size() > max_reason_bytes)
     throw Error("the reason is longer than {} bytes", max_reason_bytes);
   store::Store& store = pipeline.store();
@@ -92,7 +88,7 @@ void require_consent(store::Store& store, const std::string& trainee) {
 
 void adopt_model(pipeline::Pipeline& pipeline, const system::File& model,
                  const std::string& trainee, const std::string& camera) {
-  require_name("the camera's name", camera);
+  store::require_name("the camera's name", camera);
   engagement::read_model(model);
   pipeline.catch_up_after([&] {
     store::Write write(pipeline.store());
@@ -105,13 +101,11 @@ void adopt_model(pipeline::Pipeline& pipeline, const system::File& model,
 std::pair<std::size_t, std::vector<std::string>> attach_posture(
     pipeline::Pipeline& pipeline, const Attachment& attachment,
     const std::function<engagement::Keypoints()>& read) {
-  require_name("the camera's name", attachment.camera);
+  store::require_name("the camera's name", attachment.camera);
   store::Store& store = pipeline.store();
   const std::string& id = attachment.exercise;
   const auto require_fit = [&] {
-    const store::Exercise exercise = store::get_exercise(store, id);
-    if (exercise.state == "recording")
-      throw Error("\"{}\" is still being recorded; stop it first", id);
+    const store::Exercise exercise = store::finished_exercise(store, id);
     if (exercise.trainee.empty())
       throw Error("\"{}\" has no trainee, so nobody has consented; assign one first", id);
     require_consent(store, exercise.trainee);
@@ -124,8 +118,7 @@ std::pair<std::size_t, std::vector<std::string>> attach_posture(
   if (marks.size() > 2 && !store::first_reading(store, id)) {
     throw Error(
         "\"{}\" was paused, and was not recorded live, so how long for is unknown and a video "
-        "cannot "
-        "be aligned with it. Import posture messages with the simulator's times instead",
+        "cannot be aligned with it. Import posture messages with the simulator's times instead",
         id);
   }
   if (!store::first_reading(store, id))

@@ -3,6 +3,7 @@
 #include "davit/records/upkeep.hpp"
 #include "davit/store/posture.hpp"
 #include "davit/store/retention.hpp"
+#include "davit/store/scrub.hpp"
 #include "editing.hpp"
 
 namespace davit::records {

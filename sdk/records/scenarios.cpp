@@ -7,7 +7,7 @@
 #include "davit/error.hpp"
 #include "davit/fram/model.hpp"
 #include "davit/records/records.hpp"
-#include "davit/wire/check.hpp"
+#include "davit/store/names.hpp"
 
 namespace davit::records {
 namespace {
@@ -19,7 +19,7 @@ void add_model(pipeline::Pipeline& pipeline, const std::string& kind, const syst
   if (!store::rules_in_force(pipeline.store()).contains(name))
     throw Error("the kind \"{}\" has no FRAM model to replace", kind);
   fram::read_xfmv(model.name, model.content);
-  files[name] = {store::sha256(model.content), model.content};
+  files[name] = store::rule_file(model.content);
 }
 
 }  // namespace
@@ -29,8 +29,7 @@ std::string add_scenario(pipeline::Pipeline& pipeline, const system::File& file,
   const telemetry::Scenario scenario = telemetry::read_scenario(file.name, file.content);
   std::string name =
       !scenario.name.empty() ? scenario.name : std::filesystem::path(file.name).stem().string();
-  if (const char* problem = wire::name_problem(name))
-    throw Error("{}: the scenario's name {}", file.name, problem);
+  store::require_name(file.name + ": the scenario's name", name);
 
   pipeline::Rubric rubric;
   try {
@@ -55,7 +54,7 @@ std::string add_scenario(pipeline::Pipeline& pipeline, const system::File& file,
     }
   }
 
-  rubric.files[store::scenario_file] = {store::sha256(file.content), file.content};
+  rubric.files[store::scenario_file] = store::rule_file(file.content);
   store::Write write(pipeline.store());
   store::save_scenario(write, name, rubric.files);
   write.commit();

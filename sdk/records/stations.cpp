@@ -8,7 +8,6 @@
 #include "davit/error.hpp"
 #include "davit/store/names.hpp"
 #include "davit/store/trainees.hpp"
-#include "davit/wire/check.hpp"
 #include "davit/wire/transcript.hpp"
 
 namespace davit::records {
@@ -21,8 +20,7 @@ using telemetry::Scenario;
 /// One station, within one transaction.
 struct Console {
   Console(Store& store, const std::string& name, bool may_be_new = false) : write(store) {
-    if (const char* problem = wire::name_problem(name))
-      throw Error("the station's name {}", problem);
+    store::require_name("the station's name", name);
     const std::optional<store::Station> found = store::find_station(store, name);
     source = store::recording_source(store, name);
     if (!found && !may_be_new) throw Unknown("{}", store::not_found(store, Named::station, name));
@@ -143,8 +141,7 @@ void set_task(Store& store, const std::string& station, Scenario::Task task) {
   if (task.target.empty())
     throw Error("the scenario has no task \"{}\", so name its target too", task.task);
   for (const std::string& name : {task.task, task.target}) {
-    if (const char* problem = wire::name_problem(name))
-      throw Error("the task or its target {}", problem);
+    store::require_name("the task or its target", name);
   }
   current = task.task;
   if (console.is_starting()) {

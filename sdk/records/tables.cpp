@@ -1,47 +1,14 @@
-// Choosing exercises, and exporting them as CSV.
+// Exports as CSV.
 
 #include <array>
 #include <set>
 
 #include "davit/records/exports.hpp"
 #include "davit/records/models.hpp"
-#include "davit/store/names.hpp"
-#include "davit/store/trainees.hpp"
 #include "davit/table/writer.hpp"
 #include "editing.hpp"
 
 namespace davit::records {
-
-Exercises select(pipeline::Pipeline& pipeline, const Selection& selection) {
-  store::Store& store = pipeline.store();
-  pipeline.catch_up();
-  const store::Snapshot snapshot(store);
-  const auto& [named, trainee, scenario, class_name] = selection;
-  if (!trainee.empty() && !store::find_trainee(store, trainee))
-    throw Unknown("{}", store::not_found(store, store::Named::trainee, trainee));
-  if (!scenario.empty() && !store::has_scenario(store, scenario))
-    throw Unknown("{}", store::not_found(store, store::Named::scenario, scenario));
-  std::set<std::string> members;
-  for (const store::Trainee& one :
-       class_name.empty() ? std::vector<store::Trainee>() : store::all_trainees(store)) {
-    if (one.class_name == class_name) members.insert(one.id);
-  }
-  if (!class_name.empty() && members.empty())
-    throw Unknown("there is no class \"{}\"; `davit class` lists them", class_name);
-
-  Exercises exercises =
-      named.empty() ? store::list_exercises(store, {.trainee = trainee, .scenario = scenario})
-                    : Exercises();
-  for (const std::string& id : std::set(named.begin(), named.end()))
-    exercises.push_back(store::get_exercise(store, id));
-  std::ranges::stable_sort(exercises, {}, &store::Exercise::started);
-  std::erase_if(exercises, [&](const store::Exercise& e) {
-    return e.state == "recording" || (!members.empty() && !members.contains(e.trainee)) ||
-           (!selection.trainee.empty() && e.trainee != selection.trainee) ||
-           (!selection.scenario.empty() && e.scenario != selection.scenario);
-  });
-  return exercises;
-}
 
 void export_outcomes(store::Store& store, const Exercises& exercises, std::ostream& out) {
   const store::Snapshot snapshot(store);

@@ -33,7 +33,7 @@ wire::Records recorded(store::Store& store, const std::string& exercise) {
   const store::Snapshot snapshot(store);
   const auto recording = store::recording_of(store, exercise);
   if (!recording) throw Unknown("{}", store::not_found(store, store::Named::exercise, exercise));
-  return store::unpack(store::load_recording(store, *recording));
+  return store::read_recording(store, *recording);
 }
 
 void export_telemetry(store::Store& store, const std::string& exercise, std::ostream& out) {

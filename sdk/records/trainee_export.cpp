@@ -6,8 +6,6 @@
 namespace davit::records {
 namespace {
 
-constexpr const char* stand_in = "[another trainee]";
-
 Json row_of(const store::Cells& cells) {
   Json row = Json::object();
   for (const auto& [name, cell] : cells)
@@ -28,8 +26,8 @@ void export_trainee(store::Store& store, const std::string& trainee, const std::
     if (table == "decision" || table == "signed_debrief" || table == "bookmark") return;
     Json row = row_of(cells);
     if (row.contains("recorded_trainee") && row["recorded_trainee"] != trainee)
-      row["recorded_trainee"] = stand_in;
-    if (row.contains("text")) redact(row["text"], classmates, stand_in);
+      row["recorded_trainee"] = store::another_trainee;
+    if (row.contains("text")) redact(row["text"], classmates, store::another_trainee);
     tables[table].push_back(std::move(row));
   });
   out << R"({"trainee":)" << line_of(trainee) << ",\n\"debriefs\":" << debriefs
@@ -49,7 +47,7 @@ void export_trainee(store::Store& store, const std::string& trainee, const std::
           for (const auto& member : message.items()) {
             const std::string& key = member.key();
             if (key != "type" && key != "exercise" && key != "trainee" && key != "started")
-              redact(member.value(), classmates, stand_in);
+              redact(member.value(), classmates, store::another_trainee);
           }
         });
     out << std::exchange(between, ",\n") << line_of(e.id) << ':';

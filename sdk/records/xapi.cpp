@@ -54,6 +54,7 @@ std::pair<Facts, Facts> facts_of(store::Store& store, const store::Exercise& e) 
     if (task.verdict != task.machine_verdict) say(overruled, task.machine_verdict);
   }
   Json& whole = now[""] = shared;
+  if (e.aborted) whole["aborted"] = true;
   if (end_s) whole["seconds"] = rounded(*end_s, 100);
   for (const store::Score& score : store::scores(store, e.id)) {
     if (score.scorer == "competence" && score.name == "after" && score.value)
@@ -96,21 +97,36 @@ class Exporter {
   void print(const std::vector<Statement>& said, const std::string& trainee) {
     for (auto one = said.begin(); one != said.end(); ++one) {
       if (one->id.empty()) continue;
-      const bool is_voided = one + 1 != said.end() && one[1].task == one->task;
       // What was once said of someone else is only voided, not told again.
-      if (!one->facts.empty() && (!is_voided || one->trainee == trainee)) print(statement(*one));
-      if (is_voided) {
-        print({{"id", uuid_of("void " + one->id)},
-               {"actor", account("Davit", "/davit")},
-               {"verb", verb("voided")},
-               {"object", {{"objectType", "StatementRef"}, {"id", one->id}}}});
-      }
+      if (!one->facts.empty() && (!is_voided(said, one) || one->trainee == trainee))
+        print(statement(*one));
+      if (is_voided(said, one)) print_void(*one);
+    }
+  }
+
+  /// For an exercise that is not exported itself, since it is now someone else's.
+  void print_voids(const std::vector<Statement>& said, const std::set<std::string>& trainees) {
+    for (auto one = said.begin(); one != said.end(); ++one) {
+      if (!one->id.empty() && trainees.contains(one->trainee) && is_voided(said, one))
+        print_void(*one);
     }
   }
 
   void finish() { out_ << (is_first_ ? "[]\n" : "\n]\n"); }
 
  private:
+  static bool is_voided(const std::vector<Statement>& said,
+                        std::vector<Statement>::const_iterator one) {
+    return one + 1 != said.end() && one[1].task == one->task;
+  }
+
+  void print_void(const Statement& said) {
+    print({{"id", uuid_of("void " + said.id)},
+           {"actor", account("Davit", "/davit")},
+           {"verb", verb("voided")},
+           {"object", {{"objectType", "StatementRef"}, {"id", said.id}}}});
+  }
+
   void print(const Json& statement) {
     out_ << (std::exchange(is_first_, false) ? "[\n" : ",\n") << line_of(statement);
   }
@@ -136,17 +152,19 @@ class Exporter {
     const std::string scenario = facts["scenario"];
     const std::string path = base_ + "/scenarios/" + escaped(scenario);
     const bool is_task = !said.task.empty();
+    const bool is_complete = !facts.contains("aborted");
+    const char* ending = is_complete ? "completed" : "terminated";
     Json json{
         {"id", said.id},
         {"actor", account(facts["trainee"])},
-        {"verb", verb(!is_task                  ? "completed"
+        {"verb", verb(!is_task                  ? ending
                       : facts["passed"] == true ? "passed"
                                                 : "failed")},
         {"object", is_task ? activity(path + "/tasks/" + escaped(said.task), said.task, "objective")
                            : activity(path, scenario, "simulation")}};
     Json& result = json["result"];
     if (is_task) result["success"] = facts["passed"];
-    if (!is_task) result["completion"] = true;
+    if (!is_task) result["completion"] = is_complete;
     if (facts.contains("competence")) result["score"]["scaled"] = facts["competence"];
     if (facts.contains("seconds"))
       result["duration"] = fmt::format("PT{:.2f}S", facts["seconds"].get<double>());
@@ -165,8 +183,8 @@ class Exporter {
 
 }  // namespace
 
-void export_xapi(store::Store& store, const Exercises& exercises, std::string base,
-                 std::ostream& out) {
+void export_xapi(store::Store& store, const Exercises& exercises,
+                 const std::set<std::string>& trainees, std::string base, std::ostream& out) {
   constexpr std::size_t exercises_a_commit = 500;
   while (base.ends_with('/')) base.pop_back();
   if ((!base.starts_with("https://") && !base.starts_with("http://")) ||
@@ -185,6 +203,15 @@ void export_xapi(store::Store& store, const Exercises& exercises, std::string ba
     }
     write.commit();
     for (std::size_t i = 0; i < batch.size(); ++i) exporter.print(said[i], batch[i].trainee);
+  }
+  for (const std::string& id :
+       trainees.empty() ? std::vector<std::string>() : store::stated_as_others(store)) {
+    store::Write write(store);
+    const auto now = store::find_exercise(store, id);
+    if (!now || trainees.contains(now->trainee)) continue;
+    const std::vector<Statement> said = exporter.revise(write, *now);
+    write.commit();
+    exporter.print_voids(said, trainees);
   }
   exporter.finish();
 }

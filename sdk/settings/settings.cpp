@@ -86,7 +86,7 @@ std::string Settings::choice(std::string_view key,
 
 std::vector<std::string> Settings::texts(std::string_view key) const {
   const toml::array* list = (*table_->own)[key].as_array();
-  if (list == nullptr || !list->is_homogeneous(toml::node_type::string)) {
+  if (list == nullptr || !(list->empty() || list->is_homogeneous(toml::node_type::string))) {
     refuse(key, "must be a list of texts");
   }
   std::vector<std::string> all;

@@ -19,7 +19,7 @@ struct Results {
 
 // Nine digits, so that another build of a plugin may round differently.
 constexpr std::array<Results, 9> results{{
-    {"standing", "SELECT id AS exercise, trainee, void FROM exercise"},
+    {"standing", "SELECT id AS exercise, trainee, void, aborted FROM exercise"},
     {"verdicts", "SELECT exercise, task, verdict, machine_verdict FROM task_outcome"},
     {"measures",
      "SELECT exercise, task, name, format('%.9g', value), limit_value, verdict FROM measure"},
@@ -60,7 +60,7 @@ Faults check_database(Store& store) {
 ChunkCheck check_chunks(Store& store,
                         const std::function<void(std::int64_t, std::int64_t)>& progress) {
   Database& sql = store.sql();
-  const std::vector<RecordingId> recordings = sql.all(&Query::integer, "SELECT id FROM recording");
+  const std::vector<RecordingId> recordings = all_recordings(store);
   ChunkCheck check;
   std::int64_t done = 0;
   for (const RecordingId recording : recordings) {
@@ -101,6 +101,7 @@ void set_results_aside(Write& write) {
       CREATE TEMP TABLE stale AS
       SELECT DISTINCT exercise, scorer FROM cohort_member JOIN cohort c ON c.id = cohort JOIN issued_score USING (exercise)
       WHERE judged_at IS NOT revision)");
+  sql.script("CREATE TEMP TABLE failed AS SELECT exercise FROM derivation WHERE failure NOTNULL");
   for (const auto& [name, select] : results)
     sql.script(fmt::format("CREATE TABLE was_{} AS {}", name, select).c_str());
   for (const std::string& exercise : sql.all(&Query::text, R"(
@@ -121,7 +122,9 @@ Faults changed_results(Store& store) {
                  "SELECT exercise FROM (SELECT * FROM now EXCEPT SELECT * FROM was_{0})",
                  part.name, part.select)));
   }
-  Faults faults;
+  Faults faults = sql.all(&Query::text, R"(
+      SELECT format('"%s" cannot be scored again: %s', exercise, failure) FROM derivation
+      WHERE failure NOTNULL AND exercise NOT IN temp.failed)");
   for (const auto& [exercise, parts] : changed)
     faults.push_back(fmt::format("\"{}\" differs from a recomputation in its {}", exercise,
                                  fmt::join(parts, ", ")));

@@ -1,5 +1,6 @@
 #include "davit/store/copies.hpp"
 
+#include "davit/store/queries.hpp"
 #include "davit/store/recordings.hpp"
 #include "sqlite.hpp"
 
@@ -12,6 +13,10 @@ void note_copy(Store& store, const Copy& copy) {
       VALUES (?, ?, ?, (SELECT ifnull(max(id), 0) FROM recording)))",
                   copy.kind, copy.place, or_null(copy.trainee));
   write.commit();
+}
+
+void note_copy_of(Store& store, std::string_view exercise, std::string kind, std::string place) {
+  note_copy(store, {std::move(kind), std::move(place), get_exercise(store, exercise).trainee});
 }
 
 std::vector<Copy> copies_holding(Store& store, std::string_view trainee) {

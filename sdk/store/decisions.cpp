@@ -25,8 +25,8 @@ void add_decision(Write& write, const Decision& d) {
     owe(write, Stage::adapt, d.exercise);
   } else if (action == "adopt") {
     sql.run(
-        "REPLACE INTO job (stage, subject) SELECT DISTINCT ?, trainee FROM exercise WHERE trainee "
-        "NOTNULL",
+        R"(REPLACE INTO job (stage, subject)
+               SELECT DISTINCT ?, trainee FROM exercise WHERE trainee NOTNULL)",
         static_cast<int>(Stage::score_trainee));
   } else if (action == "sign") {
     sql.run(R"(UPDATE exercise SET signed = EXISTS (

@@ -38,10 +38,6 @@ std::vector<std::string> former_exercises(Store& store, std::string_view trainee
                          trainee);
 }
 
-std::vector<RecordingId> all_recordings(Store& store) {
-  return store.sql().all(&Query::integer, "SELECT id FROM recording");
-}
-
 #define DAVIT_THEIRS "(SELECT id FROM exercise WHERE trainee = ?1)"
 
 std::vector<CohortId> delete_trainee(Write& write, std::string_view trainee,
@@ -56,10 +52,10 @@ std::vector<CohortId> delete_trainee(Write& write, std::string_view trainee,
   for (const std::string& table : sql.tables_with("exercise"))
     sql.run(sql.kept("DELETE FROM " + table + " WHERE exercise IN " DAVIT_THEIRS), trainee);
   for (const char* statement : {
-           "DELETE FROM job WHERE stage = 1 AND subject = ?1 OR stage = 0 AND subject "
-           "IN " DAVIT_THEIRS,
-           "UPDATE station SET last_exercise = NULL, picture = NULL WHERE last_exercise "
-           "IN " DAVIT_THEIRS,
+           "DELETE FROM job WHERE stage = 0 AND subject IN " DAVIT_THEIRS,
+           "DELETE FROM job WHERE stage = 1 AND subject = ?",
+           "UPDATE station SET last_exercise = NULL, picture = NULL "
+           "WHERE last_exercise IN " DAVIT_THEIRS,
            "UPDATE station SET trainee = NULL WHERE trainee = ?",
            "DELETE FROM source WHERE joins IN " DAVIT_THEIRS,
            // Its id stays, so that a statement which has gone out under their name is still voided.
@@ -95,29 +91,31 @@ void rename_exercise(Write& write, std::string_view from, std::string_view to) {
 
 void redact_texts(Write& write, const Callings& callings) {
   Database& sql = write.sql();
-  sql.define_edited(
-      [callings](std::string text) { return callings.replaced(std::move(text), erased); });
   struct Place {
     const char* table;
     const char* column;
     const char* only = "1";
   };
-  for (const auto& [table, column, only] :
-       std::initializer_list<Place>{{"decision", "reason"},
-                                    {"decision", "value", "action = 'note'"},
-                                    {"consent", "reason"},
-                                    {"bookmark", "text"},
-                                    {"warning", "text"},
-                                    {"score", "text", "name != 'verdict'"},
-                                    {"issued_score", "text", "name != 'verdict'"},
-                                    {"derivation", "failure"},
-                                    {"rejected", "reason"},
-                                    {"source", "refusal"},
-                                    {"copy", "place"}}) {
-    sql.run(sql.kept(fmt::format(
-        "UPDATE {0} SET {1} = edited({1}) WHERE {1} NOTNULL AND {2} AND {1} != edited({1})", table,
-        column, only)));
-  }
+  const auto redact = [&](Callings::Case letter_case, std::initializer_list<Place> places) {
+    sql.define_edited(
+        [=](std::string text) { return callings.replaced(std::move(text), erased, letter_case); });
+    for (const auto& [table, column, only] : places) {
+      sql.run(sql.kept(fmt::format(
+          "UPDATE {0} SET {1} = edited({1}) WHERE {1} NOTNULL AND {2} AND {1} != edited({1})",
+          table, column, only)));
+    }
+  };
+  redact(Callings::Case::any, {{"decision", "reason"},
+                               {"decision", "value", "action = 'note'"},
+                               {"consent", "reason"},
+                               {"bookmark", "text"},
+                               {"copy", "place"}});
+  redact(Callings::Case::capitalised, {{"warning", "text"},
+                                       {"score", "text", "name != 'verdict'"},
+                                       {"issued_score", "text", "name != 'verdict'"},
+                                       {"derivation", "failure"},
+                                       {"rejected", "reason"},
+                                       {"source", "refusal"}});
 }
 
 std::int64_t redact_signed(Write& write,

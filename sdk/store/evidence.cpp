@@ -143,6 +143,8 @@ void save_evidence(Write& write, const ExerciseToAdapt& exercise, const Derivati
                    const fb::worker::Response* evidence, const telemetry::Screening& screening) {
   clear(write, exercise.id);
   save_derivation(write, exercise.id, derivation);
+  write.sql().run("UPDATE exercise SET aborted = ?2 WHERE id = ?1 AND aborted != ?2", exercise.id,
+                  screening.aborted);
   owe_trainee(write, exercise.id);
   for (std::size_t i = 0; i < screening.bookmarks.size(); ++i) {
     const auto& [t, words] = screening.bookmarks[i];

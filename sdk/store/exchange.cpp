@@ -19,8 +19,8 @@ std::vector<Pooled> origins(Store& store) {
       [](Query& row) {
         return Pooled{row.text(), row.text(), row.text(), row.text(), row.text(), row.text()};
       },
-      "SELECT id, origin, site, prefix, made, decisions_sha256 FROM exercise LEFT JOIN pooled ON "
-      "exercise = id");
+      R"(SELECT id, origin, site, prefix, made, decisions_sha256
+         FROM exercise LEFT JOIN pooled ON exercise = id)");
   for (Pooled& pooled : all) {
     if (pooled.origin.empty())
       pooled.origin = secret_hash(store, "origin", pooled.exercise).substr(0, 32);
@@ -51,6 +51,13 @@ std::vector<Statement> statements(Store& store, std::string_view exercise, std::
       "SELECT task, revision, id, trainee, facts FROM statement WHERE exercise = ? AND base = ? "
       "ORDER BY task, revision",
       exercise, base);
+}
+
+std::vector<std::string> stated_as_others(Store& store) {
+  return store.sql().all(&Query::text, R"(
+      SELECT id FROM exercise e WHERE id IN (SELECT exercise FROM decision WHERE action = 'reassign')
+        AND EXISTS (SELECT 1 FROM statement WHERE exercise = e.id AND trainee NOTNULL
+                    AND trainee IS NOT e.trainee))");
 }
 
 void add_statement(Write& write, std::string_view exercise, std::string_view base,

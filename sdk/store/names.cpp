@@ -9,24 +9,35 @@
 #include <set>
 #include <utility>
 
+#include "davit/wire/check.hpp"
 #include "sqlite.hpp"
 
 namespace davit::store {
 namespace {
 
-/// Levenshtein's distance, ignoring letter case.
+/// The optimal string alignment distance, in which two swapped letters are one slip. It ignores
+/// letter case.
 std::size_t edits(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : a) {
-    std::size_t diagonal = row[0]++;
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return std::tolower(static_cast<unsigned char>(a[i])) ==
+           std::tolower(static_cast<unsigned char>(b[j]));
+  };
+  const std::size_t width = b.size() + 1;
+  std::vector<std::size_t> table((a.size() + 1) * width);
+  const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& {
+    return table[i * width + j];
+  };
+  std::iota(table.begin(), table.begin() + std::ssize(b) + 1, 0);
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    at(i + 1, 0) = i + 1;
     for (std::size_t j = 0; j < b.size(); ++j) {
-      const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(b[j]));
-      const std::size_t best = std::min({row[j] + 1, row[j + 1] + 1, diagonal + (same ? 0 : 1)});
-      diagonal = std::exchange(row[j + 1], best);
+      std::size_t& best = at(i + 1, j + 1);
+      best = std::min({at(i, j + 1) + 1, at(i + 1, j) + 1, at(i, j) + (same(i, j) ? 0 : 1)});
+      if (i > 0 && j > 0 && same(i, j - 1) && same(i - 1, j))
+        best = std::min(best, at(i - 1, j - 1) + 1);
     }
   }
-  return row.back();
+  return table.back();
 }
 
 struct Register {
@@ -45,6 +56,10 @@ constexpr std::array<Register, 4> registers{{
 }};
 
 }  // namespace
+
+void require_name(std::string_view what, std::string_view name) {
+  if (const char* problem = wire::name_problem(name)) throw Error("{} {}", what, problem);
+}
 
 std::string not_found(Store& store, Named what, std::string_view typed) {
   constexpr std::size_t max_edits = 2;

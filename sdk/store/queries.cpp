@@ -9,9 +9,10 @@ namespace davit::store {
 namespace {
 
 Exercise read_exercise(Query& row) {
-  return {row.text(), row.text(),    row.text(),    row.text(),    row.text(),
-          row.text(), row.text(),    row.integer(), row.integer(), row.integer() != 0,
-          row.text(), row.integer(), row.integer(), row.integer(), row.integer() != 0};
+  return {row.text(),    row.text(),         row.text(),         row.text(),
+          row.text(),    row.text(),         row.text(),         row.integer(),
+          row.integer(), row.integer() != 0, row.text(),         row.integer(),
+          row.integer(), row.integer(),      row.integer() != 0, row.integer() != 0};
 }
 
 Measure read_measure(Query& row) {
@@ -35,7 +36,8 @@ Derivation read_derivation(Query& row) { return {row.text(), row.text(), row.tex
   "SELECT exercise, trainee, scenario, kind, started, station, state, messages, lost, signed, " \
   "(SELECT name FROM trainee WHERE id = x.trainee), sum(verdict = 'pass'), "                    \
   "sum(verdict IN ('pass', 'fail')), sum(verdict = 'not_measurable'), "                         \
-  "EXISTS (SELECT 1 FROM standing_flag WHERE exercise = x.exercise) "                           \
+  "EXISTS (SELECT 1 FROM standing_flag WHERE exercise = x.exercise), "                          \
+  "(SELECT aborted FROM exercise WHERE number = x.number) "                                     \
   "FROM exercise_status x LEFT JOIN task_outcome USING (exercise) "
 
 // Only the numbers are filtered and sorted, so that rows outside the page cost little.
@@ -82,6 +84,13 @@ Exercise get_exercise(Store& store, std::string_view id) {
   std::optional<Exercise> found = find_exercise(store, id);
   if (!found) throw Unknown("{}", not_found(store, Named::exercise, id));
   return std::move(*found);
+}
+
+Exercise finished_exercise(Store& store, std::string_view id) {
+  Exercise exercise = get_exercise(store, id);
+  if (exercise.state == "recording")
+    throw Error("\"{}\" is still being recorded; stop it first", id);
+  return exercise;
 }
 
 Backlog backlog(Store& store) {

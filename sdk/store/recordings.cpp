@@ -5,7 +5,6 @@
 #include "davit/error.hpp"
 #include "davit/store/jobs.hpp"
 #include "davit/store/posture.hpp"
-#include "davit/store/retention.hpp"
 #include "davit/store/trainees.hpp"
 #include "davit/telemetry/json.hpp"
 #include "davit/telemetry/scenario.hpp"
@@ -61,8 +60,8 @@ std::optional<std::string> settle_repeat(Write& write, RecordingId newcomer,
                                          const std::string& exercise) {
   Store& store = write.store();
   const RecordingId held = recording_of(store, exercise).value();
-  const telemetry::Comparison comparison = telemetry::compare(
-      unpack(load_recording(store, held)), unpack(load_recording(store, newcomer)));
+  const telemetry::Comparison comparison =
+      telemetry::compare(read_recording(store, held), read_recording(store, newcomer));
   switch (comparison.likeness) {
     case telemetry::Likeness::repeat:
       delete_recording(write, newcomer);
@@ -194,6 +193,10 @@ void add_exercise(Write& write, const Packed& packed, std::string_view rule_set)
   if (const auto clash = close_recording(write, recording)) throw Error("{}", *clash);
 }
 
+std::vector<RecordingId> all_recordings(Store& store) {
+  return store.sql().all(&Query::integer, "SELECT id FROM recording");
+}
+
 std::optional<RecordingId> recording_of(Store& store, std::string_view exercise) {
   return store.sql().one(&Query::integer, "SELECT recording FROM exercise WHERE id = ?", exercise);
 }
@@ -251,6 +254,11 @@ Packed load_recording(Store& store, RecordingId recording) {
     std::ranges::move(further.chunks, std::back_inserter(packed.chunks));
   }
   return packed;
+}
+
+wire::Records read_recording(Store& store, RecordingId recording) {
+  const Snapshot snapshot(store);
+  return unpack(load_recording(store, recording));
 }
 
 void keep_rejected(Write& write, std::optional<RecordingId> recording, std::string_view station,

@@ -9,8 +9,6 @@ std::string text_of(wire::Instant instant) { return wire::format_instant(instant
 
 }  // namespace
 
-void owe_scrub(Write& write) { write.sql().run("REPLACE INTO scrub_owed VALUES ('')"); }
-
 std::vector<RecordingId> recordings_to_thin(Store& store, wire::Instant before) {
   return store.sql().all(&Query::integer, R"(
       SELECT recording FROM exercise e WHERE started < ? AND recording NOT IN (SELECT recording FROM thinned)

@@ -21,6 +21,8 @@ std::string sha256(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+RuleFile rule_file(std::string content) { return {sha256(content), std::move(content)}; }
+
 system::File read_rule(const fs::path& path) {
   constexpr std::size_t limit_mib = 16;
   return {path, system::read_file(path, limit_mib)};
@@ -40,8 +42,7 @@ Rules rules_in_force(Store& store) {
       const std::string name = entry.path().filename();
       // Editors keep their swap files and backups beside the real ones.
       if (!entry.is_regular_file() || name.starts_with('.') || name.ends_with('~')) continue;
-      std::string content = read_rule(entry.path()).content;
-      rules[name] = {sha256(content), std::move(content)};
+      rules[name] = rule_file(read_rule(entry.path()).content);
     }
   }
   const auto adopted = store.sql().one(

@@ -51,8 +51,8 @@ std::vector<Run> trainee_runs(Store& store, std::string_view trainee, std::strin
         if (run.findings.empty() && run.summary.empty()) return;
         add_facts(sql, row, background, runs.emplace_back(std::move(run)));
       },
-      "SELECT id, scenario, started FROM exercise WHERE trainee = ? AND NOT void ORDER BY started, "
-      "number",
+      R"(SELECT id, scenario, started FROM exercise WHERE trainee = ? AND NOT void
+         ORDER BY started, number)",
       trainee);
   return runs;
 }

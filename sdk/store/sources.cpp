@@ -37,8 +37,9 @@ std::optional<Source> recording_source(Store& store, std::string_view station) {
 
 bool is_astray(Store& store, std::string_view station) {
   return store.sql().integer(
-             "SELECT 1 FROM source WHERE station = ? AND lead = 0 AND joins ISNULL AND recording "
-             "NOTNULL LIMIT 1",
+             R"(
+      SELECT 1 FROM source WHERE station = ? AND lead = 0 AND joins ISNULL AND recording NOTNULL
+      LIMIT 1)",
              station) != 0;
 }
 

@@ -3,7 +3,6 @@
 #include "davit/error.hpp"
 #include "davit/store/jobs.hpp"
 #include "davit/store/names.hpp"
-#include "davit/wire/check.hpp"
 #include "search.hpp"
 #include "sqlite.hpp"
 
@@ -36,14 +35,18 @@ void meet_trainee(Write& write, std::string_view id) {
   if (!id.empty()) write.sql().run("INSERT OR IGNORE INTO trainee (id) VALUES (?)", id);
 }
 
+bool has_class_list(Store& store) {
+  return store.sql().integer("SELECT 1 FROM trainee WHERE listed LIMIT 1") != 0;
+}
+
 void accept_trainee(Write& write, std::string_view id, bool is_new) {
-  if (const char* problem = wire::name_problem(id)) throw Error("the trainee's id {}", problem);
+  require_name("the trainee's id", id);
   if (find_trainee(write.store(), id)) return;
   if (id.starts_with(' ') || id.ends_with(' ')) {
     throw Error("the trainee's id \"{}\" starts or ends with a space", id);
   }
-  if (!is_new && write.sql().integer("SELECT 1 FROM trainee WHERE listed LIMIT 1") != 0) {
-    throw Unknown("{} (For someone new, add them to the class list, or give --new.)",
+  if (!is_new && has_class_list(write.store())) {
+    throw Unknown("{} (For someone new, add them to the class list, or say that they are: --new.)",
                   not_found(write.store(), Named::trainee, id));
   }
   meet_trainee(write, id);

@@ -191,10 +191,10 @@ const std::string& Table::id(const Row& row, Column column) const {
 std::optional<bool> result_in(std::string_view word) {
   std::string lower(word);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  for (const char* yes : {"pass", "passed", "p", "yes", "y", "true", "1", "1.0", "1,0"}) {
+  for (const char* yes : {"pass", "passed", "p", "yes", "y", "true", "1", "1.0", "1,0", "✓", "✔"}) {
     if (lower == yes) return true;
   }
-  for (const char* no : {"fail", "failed", "f", "no", "n", "false", "0", "0.0", "0,0"}) {
+  for (const char* no : {"fail", "failed", "f", "no", "n", "false", "0", "0.0", "0,0", "✗", "✘"}) {
     if (lower == no) return false;
   }
   return std::nullopt;

@@ -3,6 +3,8 @@
 #include <csv.h>
 #include <fmt/format.h>
 
+#include <charconv>
+#include <cmath>
 #include "text.hpp"
 
 namespace davit::table {
@@ -24,6 +26,16 @@ Writer& Writer::text(std::string_view text) {
     line_.resize(start + csv_write(&line_[start], line_.size() - start, safe.data(), safe.size()));
   }
   line_ += ',';
+  return *this;
+}
+
+Writer& Writer::text_or_number(std::string_view text) {
+  const std::string_view size = text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
+  double value = 0;
+  const auto [end, error] = std::from_chars(size.begin(), size.end(), value);
+  if (error != std::errc() || end != size.end() || !std::isfinite(value) || size.starts_with('-'))
+    return this->text(text);
+  line_.append(text) += ',';
   return *this;
 }
 

@@ -307,6 +307,7 @@ Screening screen(wire::Records& exercise, const std::vector<std::string>& topics
     if (entry.type != fb::Body::Entity && entry.t > ending.t) entry.kept = false;
   }
   found.bookmarks = find_bookmarks(entries);
+  found.aborted = ending.aborted;
   const fb::Begin& begin = *entries.at(0).record.message().body_as_Begin();
   if (const auto started = wire::parse_instant(wire::text(begin.started()));
       started && started->assumed_utc) {

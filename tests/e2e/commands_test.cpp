@@ -51,7 +51,8 @@ TEST_F(Commands, BadInputExitsWithOneAndWrongUsageWithTwo) {
                                {"debrief"},
                                {"import"},
                                {"import", "activities", "x.csv"},
-                               {"exercises", "--colour"}}) {
+                               {"exercises", "--colour"},
+                               {"replay", "run.jsonl", "--speed", "nan"}}) {
     EXPECT_EQ(command(wrong).status, 2);
   }
   EXPECT_EQ(command({"--help"}).status, 0);
@@ -69,6 +70,7 @@ TEST_F(Commands, AMistypedIdIsAnsweredWithNearMatches) {
   import(good_stop("LR").lines());
   EXPECT_THAT(command({"trainee", "t1"}).err, HasSubstr("did you mean T-1?"));
   EXPECT_THAT(command({"debrief", "rum"}).err, HasSubstr("did you mean run?"));
+  EXPECT_THAT(command({"debrief", "urnx"}).err, HasSubstr("did you mean run?"));
   EXPECT_THAT(command({"cohort", "dril"}).out, HasSubstr("did you mean drill?"));
 }
 

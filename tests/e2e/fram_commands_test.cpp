@@ -114,11 +114,11 @@ TEST_F(FramCommands, ADynaFramLogForAScenariosModelComesBackOutWithWhatTheModelL
            "a.csv",
            "\xEF\xBB\xBFTime\tActiveFunction\tActiveFunctionOutput\tDownstreamCoupledFunct"
            "ion\tCoupledFunction\tTimeTolerance\r\n"
-           "0\t0\t=1+1\t3\t1\r\n5\t3\t\"taut, \"\"fast\"\"\"\t7\tI\t0\r\n9\t7\t-2.5\t0\t3\r\n")});
+           "0\t0\t=1+1\t3\t1\r\n5\t3\t\"taut, \"\"fast\"\"\"\t7\tI\t0\r\n9\t7\t-2.50\t0\t3\r\n")});
   EXPECT_THAT(warnings(centre.debrief("a")), ElementsAre(HasSubstr("f7 to f0 (I, 1×)")));
   const std::string csv = command({"fram", "export", "a"}).out;
   EXPECT_THAT(lines_of(csv), ElementsAre(HasSubstr("Time,Active Function,"), "0,0,'=1+1,3,C,0",
-                                         R"(5,3,"taut, ""fast""",7,I,0)", "9,7,-2.5,0,I,0"));
+                                         R"(5,3,"taut, ""fast""",7,I,0)", "9,7,-2.50,0,I,0"));
   ask({"import", "activities", "--scenario", "moor", centre.write("b.csv", csv)});
   EXPECT_EQ(command({"fram", "export", "b"}).out, csv);
 

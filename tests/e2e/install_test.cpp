@@ -20,6 +20,7 @@ constexpr const char* main_job = R"sh(
   ldd "$prefix"/bin/* "$prefix"/lib/davit/*.so >loaded
   if grep -e "$source" -e 'not found' loaded; then exit 1; fi
   "$prefix"/bin/davit demo --no-serve --json --data data | grep -o '"state":"scored"' | wc -l
+  (cd "$prefix/share/doc/davit/docs"; grep -oh '](\.\./[^)#]*' *.md | cut -c3- | xargs ls -d >/dev/null)
   "$prefix"/bin/davit verify --data data
   "$prefix"/bin/davit model list --data data
 )sh";

@@ -28,6 +28,27 @@ TEST(Class, AListAsPeopleSaveItGivesTheSameTrainees) {
               HasSubstr("class.csv:3: trainee \"1\" is listed twice"));
 }
 
+TEST(Class, AFooterIsNoTrainee) {
+  for (const char* footer : {"Total,1\n", "TOTAL students,1\n\nPrinted 4 Jan 2027\n"})
+    EXPECT_THAT(enrolled(std::string("ID number,name\nT-1,A B\n") + footer),
+                ElementsAre("T-1|A B|Spring"));
+  EXPECT_EQ(enrolled("trainee,name\nCadet 1,\nCadet 2,\n").size(), 2);
+}
+
+TEST(Class, AnIdInAnotherCaseOrFormIsTheSameTraineeAndAStrangerIsTold) {
+  Centre centre;
+  records::import_class(centre.store, {"a.csv", "trainee,class\nT-014,Vår\n\u00C5se,VA\u030AR\n"},
+                        {}, "");
+  const records::Imported imported = centre.import_outcomes(
+      "trainee,date,LR\nt-014,2027-01-04,✓\nA\u030Ase,2027-01-04,✗\nT-041,2027-01-04,pass\n");
+  EXPECT_THAT(centre.sql("SELECT id, class FROM trainee"),
+              ElementsAre("T-014|Vår", "T-041|", "\u00C5se|Vår"));
+  EXPECT_THAT(centre.sql("SELECT state FROM bn_evidence ORDER BY exercise"),
+              ElementsAre("pass", "pass", "fail"));
+  EXPECT_THAT(imported.notes,
+              ElementsAre(HasSubstr("t-014 as T-014"), HasSubstr("on no class list: T-041.")));
+}
+
 TEST(Class, AnotherListAddsToWhatIsKnownAndBlanksNothing) {
   Centre centre;
   records::import_class(centre.store, {"a.csv", "trainee,name\nA,Alpha\nB,Bravo\n"}, {}, "");

@@ -46,6 +46,16 @@ TEST(Csv, NoTextBecomesAFormulaAndNumbersStayNumbers) {
                 AllOf(HasSubstr("'=cmd"), Not(HasSubstr(",=")), Not(HasSubstr("\n="))));
 }
 
+TEST(Csv, ATextThatMayBeANumberIsGuardedUnlessItIsOne) {
+  std::ostringstream out;
+  table::Writer csv(out);
+  for (const char* text :
+       {"-2.50", "+3", "-1e-3", "7", "", "-", "--1", "+-1", "-1+A1", "-inf", "=1"})
+    csv.text_or_number(text);
+  csv.end_row();
+  EXPECT_EQ(out.str(), "-2.50,+3,-1e-3,7,,'-,'--1,'+-1,'-1+A1,'-inf,'=1\n");
+}
+
 TEST(Csv, OutcomesImportBackToTheSameCompetence) {
   Centre centre;
   centre.import_outcomes(results);
@@ -58,6 +68,35 @@ TEST(Csv, OutcomesImportBackToTheSameCompetence) {
   other.import_outcomes(exported(centre, {"csv", "outcomes"}));
   for (const char* trainee : {"A-1", "=cmd|' /c calc'!A1"})
     EXPECT_EQ(other.competence(trainee), centre.competence(trainee));
+}
+
+TEST(Csv, OutcomesThatComeBackToTheirOwnStoreCountOnceOrAreRefused) {
+  Centre centre;
+  centre.import_outcomes(results);
+  Script recorded = good_stop("LR");
+  recorded.trainee = "A-1";
+  centre.import_telemetry(recorded.lines());
+  const std::string table = exported(centre, {"csv", "outcomes"});
+  const records::Imported again = centre.import_outcomes(table);
+  EXPECT_THAT(again.stored, IsEmpty());
+  EXPECT_EQ(again.repeated.size(), 6);
+  EXPECT_THAT(
+      error_from([&] { centre.import_outcomes(replaced(table, "LR,pass,run", "LR,fail,run")); }),
+      HasSubstr("\"run\" is stored with another result for LR"));
+  // A centre's own sheet may use that heading for something else.
+  EXPECT_EQ(
+      centre.import_outcomes("trainee,date,exercise,LR\nA-1,2027-03-01,run,fail\n").stored.size(),
+      1);
+}
+
+TEST(Exports, WithJsonEachIsOneValue) {
+  Centre centre;
+  centre.import_telemetry(good_stop("LR").lines());
+  EXPECT_EQ(Json::parse(exported(centre, {"telemetry", "run", "--json"})).size(),
+            lines_of(good_stop("LR").lines()).size());
+  EXPECT_EQ(Json::parse(exported(centre, {"csv", "scores", "--json"})),
+            exported(centre, {"csv", "scores"}));
+  EXPECT_EQ(Json::parse(exported(centre, {"bundle", "--json"}))[0]["exercises"], 1);
 }
 
 TEST(Csv, EvidenceHasTheNetworksNodesAndBnLearnReadsIt) {
@@ -146,8 +185,8 @@ TEST(Bundle, AnotherSiteGetsTheSameScoresHoweverOftenItImports) {
   pipeline::override_task(site.pipeline, {site.sheets[0], "An instructor", "a mistake"}, "FRC",
                           "clear");
   pipeline::reassign(site.pipeline, {site.sheets[1], "An instructor", "a mistake"}, "T-2", false);
-  pool(other, site.bundle());
-  pool(other, first);
+  EXPECT_EQ(pool(other, site.bundle()).revised.size(), 2);
+  EXPECT_THAT(pool(other, first).revised, IsEmpty());
   for (const char* trainee : {"ZQ-7781", "T-2"})
     EXPECT_EQ(other.competence(trainee), site.competence(trainee));
 }

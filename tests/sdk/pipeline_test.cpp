@@ -57,6 +57,30 @@ TEST(Pipeline, AnExerciseWithNoAdapterWaitsForOne) {
   EXPECT_EQ(centre.debrief("5")["state"], "scored");
 }
 
+TEST(Pipeline, AnAdapterThatHasGoneMissingIsNamedAndCostsNoResults) {
+  Centre centre(with_stranger());
+  centre.score(strange(5));
+  EXPECT_THAT(davit(centre.data, {"verify"}).out,
+              HasSubstr("no adapter serves the kind \"stranger\""));
+  EXPECT_EQ(davit(centre.data, {"rescore"}).status, 1);
+  const Json debrief = centre.debrief("5");
+  EXPECT_EQ(debrief["state"], "failed");
+  EXPECT_EQ(debrief["metrics"]["customs"], 5);
+  centre.pipeline.rescore();
+  EXPECT_EQ(centre.debrief("5")["state"], "scored");
+}
+
+TEST(Pipeline, ADebriefWarnsOfALikelySlipInTheWiring) {
+  Script script = good_stop("LR");
+  script.wind_from_deg = 90;
+  script.actors[0].path = through({{0, {0, -75}}, {30, 0}});
+  script.actors[0].heading_deg = 1.571;
+  EXPECT_THAT(Centre().score(script.lines())["warnings"].dump(),
+              HasSubstr("fits its track as radians"));
+  script.actors[0].heading_deg = 90;
+  EXPECT_THAT(Centre().score(script.lines())["warnings"], IsEmpty());
+}
+
 TEST(Pipeline, ALibraryThatDoesNotLoadIsReportedAndStopsNothing) {
   const Centre elsewhere;
   pipeline::Options options;

@@ -143,6 +143,7 @@ TEST(Erase, NoTraceIsLeftAndOthersKeepTheirResults) {
   davit(centre.data,
         {"export", "trainee", "ZQ-7781", "-o", centre.scratch.path() / "ZQ-7781.json"});
   davit(centre.data, {"export", "trainee", "T-2"});
+  davit(centre.data, {"fram", "export", "own"});
   const auto kept = centre.competence("T-2");
 
   EXPECT_EQ(davit(centre.data, {"erase", "ZQ-7781"}).status, 2);
@@ -153,7 +154,7 @@ TEST(Erase, NoTraceIsLeftAndOthersKeepTheirResults) {
   EXPECT_EQ(erased["exercises"], 2);
   Strings kinds;
   for (const Json& copy : erased["beyond_reach"]) kinds.push_back(copy["kind"]);
-  EXPECT_THAT(kinds, ElementsAre("xapi", "backup", "trainee"));
+  EXPECT_THAT(kinds, ElementsAre("xapi", "backup", "trainee", "FRAM instantiation"));
 
   const std::string held = all_held(centre);
   for (const char* trace : {"ZQ-7781", "zq-7781", "Xylophone"})
@@ -163,6 +164,38 @@ TEST(Erase, NoTraceIsLeftAndOthersKeepTheirResults) {
   EXPECT_EQ(centre.debrief(erased["renamed"][0])["trainee"], "T-2");
   EXPECT_THAT(faults(centre), IsEmpty());
   EXPECT_EQ(replay(run_by("T-2", "later").lines()).status, 0);
+}
+
+TEST(Erase, ANameIsFoundBesideTypographicMarksAndNotInsideALongerOne) {
+  Centre centre;
+  records::import_class(centre.store, {"class.csv", "trainee,name\nT-1,Cadet Xylo\nT-3,木琴\n"}, {},
+                        "");
+  centre.import_telemetry(run_by("T-2", "other").lines());
+  pipeline::add_note(centre.pipeline, {"other", "An instructor", ""},
+                     "Xylo’s turn—Xylo—“Xylo”\u00A0Xylo… Xyloé ØXylo 木琴さんの番");
+  const auto note = [&] {
+    return centre.debrief("other")["decisions"][0]["value"].get<std::string>();
+  };
+  EXPECT_THAT(note(), HasSubstr("[another trainee]’s turn"));
+  for (const char* trainee : {"T-1", "T-3"})
+    records::erase(centre.pipeline, trainee, true, "An operator", "");
+  EXPECT_EQ(note(),
+            "[erased]’s turn—[erased]—“[erased]”\u00A0[erased]… Xyloé ØXylo [erased]さんの番");
+}
+
+TEST(Erase, ANameGoesInAnyLetterCaseUnlessItIsAlsoAnEverydayWord) {
+  Centre centre;
+  records::import_class(centre.store, {"class.csv", "trainee,name\nT-1,Will Xylo O'Zed Åbq\n"}, {},
+                        "");
+  Script other = run_by("T-2", "other");
+  other.events.emplace(40, R"("type":"bookmark","text":"xylo steers")");
+  centre.import_telemetry(other.lines());
+  pipeline::add_note(centre.pipeline, {"other", "An instructor", ""},
+                     "XYLO, xylo, O’Zed, ÅBQ: Will will");
+  records::erase(centre.pipeline, "T-1", true, "An operator", "xylo asked");
+  EXPECT_EQ(centre.debrief("other")["decisions"][0]["value"],
+            "[erased], [erased], [erased], [erased]: [erased] will");
+  EXPECT_THAT(all_held(centre), Not(HasSubstr("xylo")));
 }
 
 TEST(Erase, CohortsAreJudgedAgainWithoutThem) {
@@ -202,6 +235,12 @@ TEST(Retention, OldMotionGoesAndResultsStayThroughRescoresAndDecisions) {
   EXPECT_THAT(error_from([&] { centre.exported("old"); }), HasSubstr("retention"));
   EXPECT_EQ(lines_of(centre.exported("recent")).size(), lines_of(recent.lines()).size());
 
+  EXPECT_THAT(davit(centre.data, {"check", "old"}).err, HasSubstr("retention"));
+  EXPECT_THAT(
+      davit(centre.data, {"rescore", "--rubric", source_tree() / "adapters/lifeboat/lifeboat.toml",
+                          "--by", "An instructor", "--reason", "A new year"})
+          .err,
+      HasSubstr("retention has dropped their motion: 1"));
   centre.pipeline.rescore();
   EXPECT_EQ(results_in(centre.debrief("old")), before);
   EXPECT_EQ(debrief::chart_view(centre.pipeline, "old"), chart);
@@ -221,7 +260,8 @@ TEST(Settings, AFileConfiguresTheHubAndItsRetention) {
   const std::string socket = "ipc://" + (centre.scratch.path() / "hub").string();
   centre.write(
       "data/davit.toml",
-      fmt::format("listen = '{}'\nhttp = '127.0.0.1:0'\nkeep_telemetry_days = 30\n", socket));
+      fmt::format("listen = '{}'\nsubscribe = []\nhttp = '127.0.0.1:0'\nkeep_telemetry_days = 30\n",
+                  socket));
   const Program hub({"davit", "--data", centre.data, "serve"});
   EXPECT_TRUE(eventually([&] {
     return hub.err().find("retention dropped the motion of 1 exercise") != std::string::npos;

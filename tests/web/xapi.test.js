@@ -73,3 +73,23 @@ test("a reassigned exercise moves to its trainee, and a void one is taken back",
   centre.davit(["void", centre.sheet, ...by]);
   assert.deepEqual(standing(first, second, centre.xapi()), []);
 });
+
+test("one trainee's export takes back an exercise that is no longer theirs", (t) => {
+  const centre = withResults(t);
+  const own = () => centre.davit(["export", "xapi", "--trainee", "T é/1"]);
+  const first = own();
+  assert.equal(standing(first).length, 3);
+  centre.davit(["reassign", centre.sheet, "T-2", ...by]);
+  assert.deepEqual(standing(first, own()), []);
+});
+
+test("an aborted run is terminated, and not complete", (t) => {
+  const centre = withResults(t);
+  const begin = { type: "begin", exercise: "cut", trainee: "T-2", kind: "lifeboat" };
+  const lines = JSON.stringify({ ...begin, scenario: "drill", started: "2027-01-04T09:00:00Z" });
+  centre.davit(["import", "telemetry", centre.write("cut.jsonl", lines)]);
+  const [statement] = centre.xapi().filter(({ actor }) => actor.account.name === "T-2");
+  assert.deepEqual([statement.verb.display.en, statement.result.completion], ["terminated", false]);
+  assert.equal(centre.davit(["debrief", "cut"]).aborted, true);
+  assert.equal(centre.davit(["debrief", centre.sheet]).aborted, false);
+});

@@ -82,6 +82,8 @@ class Pipeline {
 
   /// A sentence for each job that has failed since the last call. They are in the store too.
   std::vector<std::string> take_failures();
+  /// For work that was asked for and could not be owed at all.
+  void add_failure(std::string sentence) { failures_.push_back(std::move(sentence)); }
 
  private:
   struct Host;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "davit/records/records.hpp"
 #include "davit/store/queries.hpp"
 
@@ -20,13 +21,17 @@ struct Selection {
   std::string class_name;
 };
 
+/// Those that a selection names, or whose class it names; none if it is for everyone.
+std::set<std::string> trainees_in(store::Store& store, const Selection& selection);
+
 /// Oldest first and with their scores up to date; never one that is still recording. Throws for a
 /// name that is not known.
 Exercises select(pipeline::Pipeline& pipeline, const Selection& selection);
 
-/// An array of statements. `base` is the IRI under which accounts and activities are named.
-void export_xapi(store::Store& store, const Exercises& exercises, std::string base,
-                 std::ostream& out);
+/// An array of statements. `base` is the IRI under which accounts and activities are named. It also
+/// voids what was said of `trainees` in exercises that are no longer theirs.
+void export_xapi(store::Store& store, const Exercises& exercises,
+                 const std::set<std::string>& trainees, std::string base, std::ostream& out);
 
 void export_outcomes(store::Store& store, const Exercises& exercises, std::ostream& out);
 void export_scores(pipeline::Pipeline& pipeline, const Exercises& exercises, std::ostream& out);

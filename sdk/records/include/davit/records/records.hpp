@@ -24,6 +24,8 @@ struct Imported {
   std::vector<std::string> stored;
   /// Those that were there already, and count once.
   std::vector<std::string> repeated;
+  /// Of those, the ones whose decisions a later bundle has changed.
+  std::vector<std::string> revised;
   /// What was passed over in the files.
   std::vector<std::string> notes;
 };

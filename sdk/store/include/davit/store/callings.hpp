@@ -9,6 +9,9 @@
 /// Finding trainees in what people have typed.
 namespace davit::store {
 
+/// In place of a classmate.
+constexpr const char* another_trainee = "[another trainee]";
+
 /// What some trainees may be called: their ids, their names, and the parts of those.
 class Callings {
  public:
@@ -20,7 +23,11 @@ class Callings {
 
   /// Quick, and never false if `replaced` would change anything.
   bool may_be_in(std::string_view bytes) const;
-  std::string replaced(std::string text, std::string_view stand_in) const;
+  /// A lone name in small letters may be just a word, or a program's id for something. So it counts
+  /// only with `any`, which is for erasing one person from what people have typed.
+  enum class Case { capitalised, any };
+  std::string replaced(std::string text, std::string_view stand_in,
+                       Case letter_case = Case::capitalised) const;
 
  private:
   std::vector<std::string> words_;

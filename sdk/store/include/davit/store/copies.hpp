@@ -22,6 +22,9 @@ struct Copy {
 
 void note_copy(Store& store, const Copy& copy);
 
+/// For a copy of one exercise, which is its present trainee's.
+void note_copy_of(Store& store, std::string_view exercise, std::string kind, std::string place);
+
 /// Those that may hold something of a trainee's, oldest first.
 std::vector<Copy> copies_holding(Store& store, std::string_view trainee);
 

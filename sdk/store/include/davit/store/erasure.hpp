@@ -16,8 +16,6 @@ constexpr const char* erased = "[erased]";
 /// The exercises that were once a trainee's, and are now someone else's.
 std::vector<std::string> former_exercises(Store& store, std::string_view trainee);
 
-std::vector<RecordingId> all_recordings(Store& store);
-
 /// Deletes a trainee, their exercises and all that follows from those. Returns the cohorts that
 /// have lost a run.
 std::vector<CohortId> delete_trainee(Write& write, std::string_view trainee,

@@ -43,6 +43,8 @@ struct Statement {
 
 /// By task, then by revision.
 std::vector<Statement> statements(Store& store, std::string_view exercise, std::string_view base);
+/// The exercises that have gone out under another name than their present trainee's.
+std::vector<std::string> stated_as_others(Store& store);
 void add_statement(Write& write, std::string_view exercise, std::string_view base,
                    const Statement& statement);
 

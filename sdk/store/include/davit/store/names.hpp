@@ -5,8 +5,11 @@
 
 #include "davit/store/store.hpp"
 
-/// Answers to a mistyped name.
+/// Answers to a name that is mistyped, or unfit.
 namespace davit::store {
+
+/// Throws unless `name` is fit to be an id. `what` begins the message.
+void require_name(std::string_view what, std::string_view name);
 
 enum class Named { exercise, trainee, scenario, station };
 

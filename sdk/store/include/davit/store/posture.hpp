@@ -33,10 +33,6 @@ bool has_consented(Store& store, std::string_view trainee);
 /// Each trainee's latest; or only one trainee's.
 std::vector<Consent> consents(Store& store, std::string_view trainee = {});
 
-/// If deleted posture may still lie in the database's files, rewrites them. Call it outside any
-/// transaction.
-void scrub_if_owed(Store& store);
-
 /// Whether a message is a posture, or of an unknown type that has a posture's fields.
 bool is_posture(const fb::Message& message);
 

@@ -30,6 +30,7 @@ struct Exercise {
   std::int64_t results;
   std::int64_t unsettled;
   bool flagged;
+  bool aborted;
 };
 
 /// A stretch of a list. A negative limit is none.
@@ -111,6 +112,9 @@ std::vector<Exercise> list_exercises(Store& store, const ExerciseFilter& filter)
 std::optional<Exercise> find_exercise(Store& store, std::string_view id);
 /// Throws, with near matches, if there is none.
 Exercise get_exercise(Store& store, std::string_view id);
+/// Also throws if it is still being recorded.
+Exercise finished_exercise(Store& store, std::string_view id);
+
 Backlog backlog(Store& store);
 
 bool has_scenario(Store& store, std::string_view scenario);

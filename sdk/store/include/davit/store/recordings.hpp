@@ -46,6 +46,8 @@ std::optional<std::string> close_recording(Write& write, RecordingId recording);
 /// Stores a whole exercise at once. Throws if it clashes with a stored one.
 void add_exercise(Write& write, const Packed& packed, std::string_view rule_set);
 
+std::vector<RecordingId> all_recordings(Store& store);
+
 std::optional<RecordingId> recording_of(Store& store, std::string_view exercise);
 
 /// Empty if the recording is no exercise's.
@@ -61,6 +63,14 @@ std::string exercise_at(Store& store, std::string_view station, wire::Instant wh
 /// With all that has joined it, one source after another, and no tally. Call it within a Snapshot
 /// or a Write. A recording that is gone is empty.
 Packed load_recording(Store& store, RecordingId recording);
+
+/// The same, unpacked, at one moment.
+wire::Records read_recording(Store& store, RecordingId recording);
+
+/// Without what has joined it.
+Packed load_own(Store& store, RecordingId recording);
+/// Leaves its counts as they are.
+void replace_own(Write& write, RecordingId recording, const Packed& packed);
 
 /// Keeps input that could not be read, with the reason, for the debrief to show.
 void keep_rejected(Write& write, std::optional<RecordingId> recording, std::string_view station,

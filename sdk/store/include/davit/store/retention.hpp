@@ -7,14 +7,6 @@
 /// Dropping old telemetry. A recording is thinned: its motion goes, and its events stay.
 namespace davit::store {
 
-/// Without what has joined it.
-Packed load_own(Store& store, RecordingId recording);
-/// Leaves its counts as they are.
-void replace_own(Write& write, RecordingId recording, const Packed& packed);
-
-/// Has the next `scrub_if_owed` rewrite the database.
-void owe_scrub(Write& write);
-
 /// Scored or void exercises that began before a time, and that have not been thinned.
 std::vector<RecordingId> recordings_to_thin(Store& store, wire::Instant before);
 

@@ -19,6 +19,8 @@ struct RuleFile {
   bool operator==(const RuleFile&) const = default;
 };
 
+RuleFile rule_file(std::string content);
+
 /// By file name.
 using Rules = std::map<std::string, RuleFile>;
 

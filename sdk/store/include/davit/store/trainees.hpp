@@ -44,6 +44,7 @@ void accept_trainee(Write& write, std::string_view id, bool is_new);
 
 std::optional<Trainee> find_trainee(Store& store, std::string_view id);
 std::vector<Trainee> all_trainees(Store& store);
+bool has_class_list(Store& store);
 std::vector<std::string> class_names(Store& store);
 
 /// Over a trainee's exercises that are not void.

@@ -14,6 +14,8 @@ class Writer {
   explicit Writer(std::ostream& out) : out_(out) {}
 
   Writer& text(std::string_view text);
+  /// As `text`, but a signed number such as -2.50 stays as it is.
+  Writer& text_or_number(std::string_view text);
   /// With every digit; blank for none.
   Writer& number(std::optional<double> value);
   void end_row();

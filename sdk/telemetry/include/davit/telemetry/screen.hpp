@@ -16,6 +16,7 @@ struct Screening {
   /// One for each kind of thing that had to be left out or mended.
   std::vector<std::string> warnings;
   std::vector<Bookmark> bookmarks;
+  bool aborted = false;
 };
 
 /// Reduces a recorded exercise, in place, to what an adapter may rely on. Afterwards:
