@@ -126,7 +126,9 @@ Measures measure(const Encounter& encounter, const Rule& rule, const Manoeuvre& 
       measured("attempts", rule.attempts, {double(m.judged_attempt), m.judged_attempt_s},
                m.judged_attempt == 0
                    ? "never came near"
-                   : fmt::format("judged on attempt {} of {}", m.judged_attempt, m.attempts_made))};
+                   : fmt::format(
+                         "judged on attempt {}{}", m.judged_attempt,
+                         m.attempts_made > m.judged_attempt ? "; later ones do not count" : ""))};
 }
 
 /// Takes back each verdict that the data does not really show.

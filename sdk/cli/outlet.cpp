@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "console.hpp"
+#include "davit/telemetry/compare.hpp"
 #include "davit/wire/check.hpp"
 
 namespace davit::cli {
@@ -39,11 +40,16 @@ void Outlet::require(bool succeeded) {
 void Outlet::send(wire::Words messages) {
   auto start = std::chrono::steady_clock::now();
   const std::int64_t total = sent_ + store::tally(messages).messages;
+  double clock_s = 0;
+  // What joined an exercise comes after its end, when its times have passed.
+  const bool is_joined = telemetry::joined_part(messages).size() == messages.size();
   for (const wire::Record record : wire::Each{messages}) {
+    if (const auto* begin = record.message().body_as_Begin())
+      clock_s = begin->clock_s().value_or(0);
     if (const auto t = wire::time_of(record.message());
-        t && sending_.speed > 0 && input_ == Input::file) {
-      const auto due =
-          std::chrono::duration_cast<std::chrono::nanoseconds>(Seconds(*t / sending_.speed));
+        t && sending_.speed > 0 && input_ == Input::file && !is_joined) {
+      const auto due = std::chrono::duration_cast<std::chrono::nanoseconds>(
+          Seconds((*t - clock_s) / sending_.speed));
       if (record.message().body_type() == fb::Body::Rewind)
         start = std::chrono::steady_clock::now() - due;
       std::this_thread::sleep_until(start + due);

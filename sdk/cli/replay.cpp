@@ -1,6 +1,7 @@
 // The commands that send what is already in Davit's own form.
 
 #include "console.hpp"
+#include "davit/telemetry/compare.hpp"
 #include "davit/telemetry/lines.hpp"
 #include "outlet.hpp"
 #include "text.hpp"
@@ -14,11 +15,19 @@ void replay(const Common& common, const std::filesystem::path& file, const Sendi
       file, [&](wire::Records exercise) { exercises.push_back(std::move(exercise)); });
 
   Outlet outlet(sending, Outlet::Input::file);
-  for (const wire::Records& exercise : exercises) {
-    outlet.send(exercise);
-    outlet.flush();
+  try {
+    for (const wire::Words exercise : exercises) {
+      // If the hub refuses the exercise, what joined it must not go to the one that has its id.
+      const wire::Words joined = telemetry::joined_part(exercise);
+      for (const wire::Words part : {exercise.first(exercise.size() - joined.size()), joined}) {
+        outlet.send(part);
+        outlet.flush();
+      }
+    }
+    outlet.close();
+  } catch (const Error& error) {
+    throw Error("{}: {}", file.string(), error.what());
   }
-  outlet.close();
   show(common.json, {{"exercises", exercises.size()}, {"messages", outlet.sent()}},
        [](const Json& view) {
          return fmt::format("The hub has {} of {} on disk.\n", counted(view["messages"], "message"),

@@ -43,9 +43,8 @@ Json check(pipeline::Pipeline& pipeline, const wire::Records& recorded, const st
   wire::Records screened = recorded;
   const telemetry::Screening screening = telemetry::screen(
       screened, {"entity", "state", "environment", "controls"}, store::scenario_in(rules).scene);
-  std::vector<const fb::Message*> messages;
-  for (const wire::Record record : wire::Each{screened}) messages.push_back(&record.message());
-  const telemetry::Scene scene = telemetry::build_scene(messages);
+
+  const telemetry::Scene scene = telemetry::build_scene(telemetry::messages_in(screened));
 
   Json view = {{"exercise", wire::text(scene.begin->exercise())},
                {"kind", wire::text(scene.begin->kind())},

@@ -57,9 +57,8 @@ Json live_chart(const wire::Records& picture, const Scenario& scenario) {
     points.add(fb::CreateEntityDirect(points.builder(), id.c_str(), fb::Role::other));
   telemetry::screen(records, {"entity", "state", "environment"}, points.records());
 
-  std::vector<const fb::Message*> messages;
-  for (const wire::Record record : wire::Each{records}) messages.push_back(&record.message());
-  return Json::parse(telemetry::Chart(telemetry::build_scene(messages)).json());
+  return Json::parse(
+      telemetry::Chart(telemetry::build_scene(telemetry::messages_in(records))).json());
 }
 
 Json station_json(Store& store, const store::Station& station, bool hub_is_running) {

@@ -27,12 +27,6 @@ wire::Records screened(store::Store& store, const std::string& exercise, const s
   return records;
 }
 
-std::vector<const fb::Message*> messages_in(const wire::Records& records) {
-  std::vector<const fb::Message*> messages;
-  for (const wire::Record record : wire::Each{records}) messages.push_back(&record.message());
-  return messages;
-}
-
 /// The frames that fall in the exercise, as messages on the simulator's clock.
 wire::Records aligned(store::Store& store, const Attachment& attachment,
                       const engagement::Keypoints& keypoints, double end_s) {
@@ -112,7 +106,7 @@ std::pair<std::size_t, std::vector<std::string>> attach_posture(
   };
   require_fit();
   const wire::Records pauses = screened(store, id, "pause");
-  const std::vector<const fb::Message*> marks = messages_in(pauses);
+  const std::vector<const fb::Message*> marks = telemetry::messages_in(pauses);
   const double end_s = *wire::time_of(*marks.back());
   std::vector<std::string> warnings;
   if (marks.size() > 2 && !store::first_reading(store, id)) {
@@ -150,7 +144,7 @@ engagement::Keypoints stored_posture(store::Store& store, const std::string& exe
     throw Error(R"("{}" has no camera "{}"; give --camera with one of: {})", exercise, camera,
                 fmt::join(cameras, ", "));
   }
-  return engagement::keypoints_in(messages_in(
+  return engagement::keypoints_in(telemetry::messages_in(
       screened(store, exercise, "posture", store::load_postures(store, exercise, camera))));
 }
 

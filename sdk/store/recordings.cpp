@@ -87,6 +87,19 @@ std::optional<std::string> settle_repeat(Write& write, RecordingId newcomer,
   return std::nullopt;
 }
 
+/// Whether a further source's recording says nothing that an earlier one of its exercise did not.
+bool repeats_joined(Store& store, RecordingId recording) {
+  const auto earlier = store.sql().all(&Query::integer, R"(
+      SELECT id FROM recording WHERE joins = (SELECT joins FROM recording WHERE id = ?1)
+        AND id < ?1 AND NOT open ORDER BY id LIMIT 64)",
+                                       recording);
+  if (earlier.empty()) return false;
+  const wire::Records newcomer = unpack(load_own(store, recording));
+  return std::ranges::any_of(earlier, [&](RecordingId held) {
+    return telemetry::repeats(unpack(load_own(store, held)), newcomer);
+  });
+}
+
 }  // namespace
 
 Chunk read_chunk(Query& row) {
@@ -180,6 +193,7 @@ std::optional<std::string> close_recording(Write& write, RecordingId recording) 
   const auto repeats = write.sql().one(
       &Query::text, "SELECT repeats FROM recording WHERE id = ? AND repeats NOTNULL", recording);
   auto clash = repeats ? settle_repeat(write, recording, *repeats) : std::nullopt;
+  if (repeats_joined(write.store(), recording)) delete_recording(write, recording);
   suspend_recording(write, recording);
   return clash;
 }

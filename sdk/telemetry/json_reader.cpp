@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include <limits>
 #include "davit/error.hpp"
 #include "davit/telemetry/json.hpp"
 #include "schema.hpp"
@@ -31,6 +32,14 @@ T value_as(element value, std::string_view name, std::string_view wanted) {
   T result;
   if (value.get(result) != simdjson::SUCCESS) wrong_kind(name, wanted, value);
   return result;
+}
+
+/// The text "NaN" is how the writer gives a number that JSON lacks.
+bool read_number(simdjson::simdjson_result<element> given, double& number) {
+  if (given.get(number) == simdjson::SUCCESS) return true;
+  number = std::numeric_limits<double>::quiet_NaN();
+  std::string_view text;
+  return given.get(text) == simdjson::SUCCESS && text == "NaN";
 }
 
 std::optional<std::uint8_t> choose(const Field& field, std::string_view word) {
@@ -80,7 +89,7 @@ struct JsonReader::Buffers {
     std::vector<double> numbers;
     for (const element item : value_as<simdjson::dom::array>(list, field.name, "a list")) {
       for (const std::string_view member : field.names) {
-        if (item[member].get(numbers.emplace_back()) != simdjson::SUCCESS) {
+        if (!read_number(item[member], numbers.emplace_back())) {
           throw Error(R"(each item of "{}" needs a number "{}")", field.name, member);
         }
       }
@@ -100,7 +109,7 @@ struct JsonReader::Buffers {
     Value& value = values.emplace_back(&field);
     switch (field.kind) {
       case FieldKind::number:
-        value.number = value_as<double>(given, field.name, "a number");
+        if (!read_number(element(given), value.number)) wrong_kind(field.name, "a number", given);
         break;
       case FieldKind::boolean:
         value.byte = value_as<bool>(given, field.name, "true or false") ? 1 : 0;

@@ -15,7 +15,8 @@ namespace {
 using Json = nlohmann::json;
 
 std::string number(double value) {
-  if (!std::isfinite(value)) return "null";
+  // Not null, which would read back as a field that is absent, and so perhaps as valid.
+  if (!std::isfinite(value)) return R"("NaN")";
   // "-0" would read back as the integer 0.
   return value == 0 && std::signbit(value) ? "-0.0" : fmt::to_string(value);
 }

@@ -14,13 +14,6 @@ namespace {
 
 constexpr std::size_t max_line_bytes = 1 << 20;
 
-void require_valid_at_0(wire::Bytes message) {
-  wire::Records copy;
-  const wire::Record record = wire::append(copy, message);
-  wire::set_time(wire::edit(copy, record), 0);
-  require_valid(record.message());
-}
-
 /// An imported log may have no start, which a simulator's begin must.
 constexpr std::string_view undated = R"(,"started":"unknown")";
 
@@ -32,28 +25,49 @@ wire::Bytes read_undated(JsonReader& reader, std::string line) {
   return reader.read(line.erase(at, undated.size()));
 }
 
+/// Ends the line of an invalid message that a hub has kept, so that it is read back as it was.
+constexpr std::string_view faulty = R"(,"faulty":true})";
+
+/// Judges one exercise's messages, some of whose times are right although they are out of range.
+class Validity {
+ public:
+  void follow(const fb::Message& message) {
+    if (const auto* begin = message.body_as_Begin()) clock_s_ = begin->clock_s().value_or(0);
+    has_joined_ = has_joined_ || message.body_type() == fb::Body::Join;
+  }
+
+  /// What is to be checked: the message, or a copy at time 0. Valid until the next call.
+  const fb::Message& to_check(wire::Bytes bytes) {
+    const fb::Message& message = *fb::GetMessage(bytes.data());
+    const std::optional<double> t =
+        message.body() != nullptr ? wire::time_of(message) : std::nullopt;
+    if (!t || (*t >= 0 && *t <= wire::max_time_s) || !excuses(*t)) return message;
+    copy_.clear();
+    fb::Message& copy = wire::edit(copy_, wire::append(copy_, bytes));
+    wire::set_time(copy, 0);
+    return copy;
+  }
+
+ private:
+  bool excuses(double t) const {
+    // A joined source's times are filled in by the hub, which may have had no clock to read.
+    if (t == wire::now_s && has_joined_) return true;
+    // The hub lets into a run what was stamped up to a second before the operator started it.
+    return clock_s_ != 0 && t >= clock_s_ - 1 && t <= clock_s_ + wire::max_time_s;
+  }
+
+  double clock_s_ = 0;
+  bool has_joined_ = false;
+  wire::Records copy_;
+};
+
 /// The exercise that the lines so far belong to.
 struct Draft {
   wire::Records records;
   bool ended = false;
-  bool has_joined = false;
-  double clock_s = 0;
+  Validity validity;
   std::uint64_t next_seq = 0;
   std::unordered_set<std::string> entities;
-
-  /// Whether a time that is out of range as it stands is right for this exercise.
-  bool excuses(double t) const {
-    // A joined source's times are filled in by the hub, which may have had no clock to read.
-    if (t == wire::now_s && has_joined) return true;
-    // The hub lets into a run what was stamped up to a second before the operator started it.
-    return clock_s != 0 && t >= clock_s - 1 && t <= clock_s + wire::max_time_s;
-  }
-
-  void require_in_range(wire::Bytes bytes, const fb::Message& message) const {
-    if (!wire::check(message)) return;
-    const std::optional<double> t = wire::time_of(message);
-    t&& excuses(*t) ? require_valid_at_0(bytes) : require_valid(message);
-  }
 
   void add(wire::Bytes bytes, const fb::Message& message) {
     const bool begins = message.body_type() == fb::Body::Begin;
@@ -74,9 +88,8 @@ struct Draft {
     }
     wire::append(records, bytes, static_cast<std::uint32_t>(lost));
     next_seq = seq + 1;
-    if (begins) clock_s = message.body_as_Begin()->clock_s().value_or(0);
+    validity.follow(message);
     ended = message.body_type() == fb::Body::End;
-    has_joined = has_joined || message.body_type() == fb::Body::Join;
   }
 };
 
@@ -100,13 +113,19 @@ void read_exercises(std::istream& file, const std::string& name, std::size_t num
     if (line.find_first_not_of(" \t\r") == std::string_view::npos) continue;
     wire::Records finished;
     try {
-      wire::Bytes bytes = reader.read(line);
+      if (line.ends_with('\r')) line.remove_suffix(1);
+      const bool is_faulty = line.ends_with(faulty);
+      wire::Bytes bytes =
+          is_faulty ? reader.read(std::string(line.substr(0, line.size() - faulty.size())) + '}')
+                    : reader.read(line);
       const bool is_undated = fb::GetMessage(bytes.data())->body_type() == fb::Body::Begin &&
                               line.find(undated) != std::string_view::npos;
       if (is_undated) bytes = read_undated(reader, std::string(line));
       const fb::Message& message = *fb::GetMessage(bytes.data());
-      if (message.body_type() == fb::Body::Begin ? !is_undated : ranges == Ranges::checked)
-        draft.require_in_range(bytes, message);
+      const bool is_checked = message.body_type() == fb::Body::Begin
+                                  ? !is_undated
+                                  : ranges == Ranges::checked && !is_faulty;
+      if (is_checked) require_valid(draft.validity.to_check(bytes));
       if (message.body_type() == fb::Body::Begin) finished = std::exchange(draft, {}).records;
       draft.add(bytes, message);
     } catch (const Error& error) {
@@ -125,6 +144,7 @@ void read_exercises(std::istream& file, const std::string& name, std::size_t num
 
 void write_lines(wire::Words records, const std::function<void(const std::string&)>& take) {
   std::uint64_t seq = 0;
+  Validity validity;
   for (const wire::Record record : wire::Each{records}) {
     std::string line = to_json(record.message());
     if (const fb::Begin* begin = record.message().body_as_Begin();
@@ -133,6 +153,10 @@ void write_lines(wire::Words records, const std::function<void(const std::string
     seq += record.lost_before();
     // A jump in seq is how a file shows a gap.
     if (record.lost_before() > 0) line.insert(line.size() - 1, fmt::format(",\"seq\":{}", seq));
+    validity.follow(record.message());
+    if (record.message().body_type() != fb::Body::Begin &&
+        wire::check(validity.to_check(record.bytes())))
+      line.replace(line.size() - 1, 1, faulty);
     take(line);
     ++seq;
   }

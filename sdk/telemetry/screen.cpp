@@ -337,4 +337,10 @@ Screening screen(wire::Records& exercise, const std::vector<std::string>& topics
   return found;
 }
 
+std::vector<const fb::Message*> messages_in(wire::Words records) {
+  std::vector<const fb::Message*> messages;
+  for (const wire::Record record : wire::Each{records}) messages.push_back(&record.message());
+  return messages;
+}
+
 }  // namespace davit::telemetry

@@ -33,9 +33,7 @@ inline void digest(wire::Words messages) {
   telemetry::screen(exercise,
                     {"entity", "state", "environment", "controls", "contact", "recovered"});
   telemetry::likely_mistakes(exercise);
-  std::vector<const fb::Message*> screened;
-  for (const wire::Record record : wire::Each{exercise}) screened.push_back(&record.message());
-  const telemetry::Scene scene = telemetry::build_scene(screened);
+  const telemetry::Scene scene = telemetry::build_scene(telemetry::messages_in(exercise));
   // A chart's cost grows with the time that it covers, and a long one finds nothing more.
   if (scene.end_s < 100) telemetry::Chart(scene).json();
 }

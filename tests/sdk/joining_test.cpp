@@ -142,5 +142,36 @@ TEST_F(Joining, ASourceThatWasCutShortGivesWayToItsWholeCopy) {
   EXPECT_EQ(bookmarks("run"), Json::parse(R"([{"t":4,"text":"first"},{"t":9,"text":"second"}])"));
 }
 
+TEST_F(Joining, AReplayAddsNoJoinedPartTwiceAndNoneOfAnExerciseThatIsRefused) {
+  const auto replay = [&](double end_s, const std::string& text) {
+    Script script;
+    script.end_s = end_s;
+    const Json bookmark{{"type", "bookmark"}, {"t", 1}, {"text", text}};
+    const std::string lines =
+        script.lines() + "{\"type\":\"join\",\"exercise\":\"run\"}\n" + bookmark.dump();
+    return run({"davit", "replay", centre.write("run.jsonl", lines), "--to", options.listen}).err;
+  };
+  EXPECT_EQ(replay(5, "first"), "");
+  EXPECT_EQ(replay(5, "first"), "");
+  EXPECT_THAT(replay(6, "other"), HasSubstr("run.jsonl: the exercise \"run\" already exists"));
+  EXPECT_EQ(centre.debrief("run")["messages"], 3 + 2);
+  EXPECT_EQ(bookmarks("run").size(), 1);
+}
+
+TEST_F(Joining, ARecordingWithAnInvalidMessageIsExportedAndImportedAsItWas) {
+  start("run");
+  simulator.state(1, "boat", DAVIT_NONE, 0);
+  simulator.end(2);
+  deliver(simulator);
+  const std::string bundle = centre.scratch.path() / "site.bundle";
+  ASSERT_EQ(davit(centre.data, {"export", "bundle", "-o", bundle}).status, 0);
+  Centre elsewhere;
+  EXPECT_EQ(davit(elsewhere.data, {"import", "bundle", bundle}).status, 0);
+  EXPECT_EQ(elsewhere.exported("run"), centre.exported("run"));
+  EXPECT_THAT(elsewhere.debrief("run")["warnings"],
+              AllOf(Not(IsEmpty()), centre.debrief("run")["warnings"]));
+  EXPECT_THAT(centre.import_telemetry(centre.exported("run")).repeated, ElementsAre("run"));
+}
+
 }  // namespace
 }  // namespace davit::test

@@ -28,6 +28,7 @@ export interface Exercise {
   results: number;
   unsettled: number;
   flagged: boolean;
+  aborted: boolean;
   lttc_s: number | null;
 }
 

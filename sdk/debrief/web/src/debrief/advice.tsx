@@ -76,7 +76,8 @@ function WorstMeasure({ advice }: { advice: Advice }): JSX.Element | null {
 function Practise({ task }: { task: TaskRecord }): JSX.Element {
   return (
     <p>
-      <b>Practise next: {taskTitle(task.task)}.</b> Passed {task.passes} of {task.results} so far
+      <b>Practise next: {taskTitle(task.task)}.</b>{" "}
+      {task.results === 0 ? "Not tried yet" : `Passed ${task.passes} of ${task.results} so far`}
       {task.measure !== null && `; most often failed on ${label(task.measure).toLowerCase()}`}.
     </p>
   );

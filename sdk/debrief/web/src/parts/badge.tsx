@@ -67,6 +67,7 @@ export function StateBadges({ of }: { of: Exercise }): JSX.Element {
           Void
         </Badge>
       )}
+      {of.aborted && <Badge tone="plain">Aborted</Badge>}
       {of.flagged && (
         <Badge tone="doubt" sign="▲">
           Unusual

@@ -30,4 +30,7 @@ struct Screening {
 Screening screen(wire::Records& exercise, const std::vector<std::string>& topics,
                  wire::Words scene = {});
 
+/// The form in which an adapter gets them. They point into `records`.
+std::vector<const fb::Message*> messages_in(wire::Words records);
+
 }  // namespace davit::telemetry
