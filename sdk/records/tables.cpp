@@ -83,8 +83,14 @@ void export_scores(pipeline::Pipeline& pipeline, const Exercises& exercises, std
 std::size_t export_evidence(pipeline::Pipeline& pipeline, const Exercises& exercises,
                             std::ostream& out) {
   std::set<std::string_view> chosen;
-  for (const store::Exercise& e : exercises) chosen.insert(e.id);
-  std::vector<store::Run> runs = store::all_results(pipeline.store(), true);
+  std::set<std::string_view> trainees;
+  for (const store::Exercise& e : exercises) {
+    chosen.insert(e.id);
+    trainees.insert(e.trainee);
+  }
+  std::vector<store::Run> runs;
+  for (const std::string_view trainee : trainees)
+    std::ranges::move(store::trainee_runs(pipeline.store(), trainee, ""), std::back_inserter(runs));
   std::erase_if(runs, [&](const store::Run& run) { return !chosen.contains(run.exercise); });
   const Json evidence =
       Json::parse(model_report(pipeline, find_model(pipeline.store(), ""), "evidence", runs));

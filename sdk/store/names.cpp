@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -15,29 +14,23 @@
 namespace davit::store {
 namespace {
 
-/// The optimal string alignment distance, in which two swapped letters are one slip. It ignores
-/// letter case.
-std::size_t edits(std::string_view a, std::string_view b) {
-  const auto same = [&](std::size_t i, std::size_t j) {
-    return std::tolower(static_cast<unsigned char>(a[i])) ==
-           std::tolower(static_cast<unsigned char>(b[j]));
+/// How many slips make one text the other, or `most` + 1 if more. A slip is a letter added, left
+/// out or wrong, or two swapped. Letter case does not count.
+std::size_t edits(std::string_view a, std::string_view b, std::size_t most) {
+  const auto same = [](unsigned char x, unsigned char y) {
+    return std::tolower(x) == std::tolower(y);
   };
-  const std::size_t width = b.size() + 1;
-  std::vector<std::size_t> table((a.size() + 1) * width);
-  const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& {
-    return table[i * width + j];
+  const auto [rest_a, rest_b] = std::ranges::mismatch(a, b, same);
+  a = {rest_a, a.end()};
+  b = {rest_b, b.end()};
+  if (a.empty() || b.empty()) return std::min(a.size() + b.size(), most + 1);
+  if (most == 0 || std::max(a.size(), b.size()) > std::min(a.size(), b.size()) + most)
+    return most + 1;
+  const auto after = [&](std::size_t i, std::size_t j) {
+    return 1 + edits(a.substr(i), b.substr(j), most - 1);
   };
-  std::iota(table.begin(), table.begin() + std::ssize(b) + 1, 0);
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    at(i + 1, 0) = i + 1;
-    for (std::size_t j = 0; j < b.size(); ++j) {
-      std::size_t& best = at(i + 1, j + 1);
-      best = std::min({at(i, j + 1) + 1, at(i + 1, j) + 1, at(i, j) + (same(i, j) ? 0 : 1)});
-      if (i > 0 && j > 0 && same(i, j - 1) && same(i - 1, j))
-        best = std::min(best, at(i - 1, j - 1) + 1);
-    }
-  }
-  return table.back();
+  const bool is_swap = a.size() > 1 && b.size() > 1 && same(a[0], b[1]) && same(a[1], b[0]);
+  return std::min({after(1, 1), after(1, 0), after(0, 1), is_swap ? after(2, 2) : most + 1});
 }
 
 struct Register {
@@ -70,8 +63,8 @@ std::string not_found(Store& store, Named what, std::string_view typed) {
       [&](Query& row) {
         const std::string id = row.text();
         const std::string spelling = row.text();
-        if (spelling.empty() || id == typed || typed.size() > spelling.size() + max_edits) return;
-        if (const std::size_t count = edits(typed, spelling); count <= max_edits)
+        if (spelling.empty() || id == typed) return;
+        if (const std::size_t count = edits(typed, spelling, max_edits); count <= max_edits)
           near.emplace(count, id);
       },
       sql);
