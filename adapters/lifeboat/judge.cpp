@@ -123,12 +123,12 @@ Measures measure(const Encounter& encounter, const Rule& rule, const Manoeuvre& 
           : angle_measure("heading_deg", rule.heading, off_the_wind(exercise, hold), hold.from_s,
                           "lay", "the wind"),
       {"contact_mps", rule.contact, DAVIT_PASS, 0, m.gap_m.t, "touched nothing"},
-      measured("attempts", rule.attempts, {double(m.judged_attempt), m.judged_attempt_s},
-               m.judged_attempt == 0
-                   ? "never came near"
-                   : fmt::format(
-                         "judged on attempt {}{}", m.judged_attempt,
-                         m.attempts_made > m.judged_attempt ? "; later ones do not count" : ""))};
+      measured(
+          "attempts", rule.attempts, {double(m.judged_attempt), m.judged_attempt_s},
+          m.judged_attempt == 0
+              ? "never came near"
+              : fmt::format("judged on attempt {}{}", m.judged_attempt,
+                            m.attempts_made > m.judged_attempt ? ", and went again later" : ""))};
 }
 
 /// Takes back each verdict that the data does not really show.

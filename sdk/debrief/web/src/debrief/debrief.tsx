@@ -151,16 +151,16 @@ export function DebriefView({ debrief, chart, other, tools }: Props): JSX.Elemen
               <CompetenceCard debrief={debrief} />
             </section>
           )}
+          <Warnings warnings={debrief.warnings} />
+          {debrief.tasks.map((task) => (
+            <TaskCard key={task.task} task={task} scene={scene} player={player} />
+          ))}
           <AnomalyCard debrief={debrief} player={player} hasPlot={hasPlot} />
           <Measurements metrics={debrief.metrics} player={player} />
           <EngagementCards cameras={debrief.engagement} player={player} />
           <Bookmarks bookmarks={debrief.bookmarks} player={player} />
-          {debrief.tasks.map((task) => (
-            <TaskCard key={task.task} task={task} scene={scene} player={player} />
-          ))}
           {hasPlot && fram && <section class="card">{fram}</section>}
           <OtherScores scores={debrief.other_scores} />
-          <Warnings warnings={debrief.warnings} />
           <Decisions debrief={debrief} />
           <Provenance debrief={debrief} />
         </div>
