@@ -19,12 +19,17 @@ std::string stored_by(const std::string& script, const std::string& exercise) {
   return centre.exported(exercise);
 }
 
+/// A sanitized library needs its runtime loaded first. An interpreter's leaks are not Davit's.
+constexpr const char* with_any_sanitizer =
+    "ASAN_OPTIONS=detect_leaks=0:handle_segv=0 "
+    R"sh(LD_PRELOAD=$(ldd $2/lib/libdavit_capture.so | awk '/libasan|libstdc/ {printf "%s ", $3}') )sh";
+
 std::string python(const std::string& file) {
-  return "PYTHONPATH=$2/share/davit/python python3 -B " + file + " $1";
+  return with_any_sanitizer + ("PYTHONPATH=$2/share/davit/python python3 -B " + file) + " $1";
 }
 std::string mono(const std::string& file) {
-  return "mcs -warnaserror -out:$3/a.exe sdk/capture/csharp/DavitCapture.cs " + file +
-         "; LD_LIBRARY_PATH=$2/lib mono $3/a.exe $1";
+  return "mcs -warnaserror -out:$3/a.exe sdk/capture/csharp/DavitCapture.cs " + file + "; " +
+         with_any_sanitizer + "LD_LIBRARY_PATH=$2/lib mono $3/a.exe $1";
 }
 
 /// The samples start at the moment that they are run.

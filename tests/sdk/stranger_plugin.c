@@ -11,15 +11,15 @@ static void adapt(const davit_input* in, const davit_output* out) {
   if (customs == 2) pause();
   if (customs == 3) out->fail(out->host, "three is unlucky");
   if (customs == 9) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    abort(); /* A sanitizer needs more addresses than the cap allows, so there is none. */
+#endif
     /* Never touched, so the machine lends only addresses. */
     static void* volatile hoard;
     for (int gib = 0; gib < 64; ++gib) {
       hoard = malloc((size_t)1 << 30);
       if (hoard == NULL) abort();
     }
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    abort(); /* A sanitizer needs more addresses than the cap allows, so there is none. */
-#endif
   }
   if (customs == 4) out->metric(out->host, "customs", 0);
   puts("chatter");
