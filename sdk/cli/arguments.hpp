@@ -1,8 +1,8 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-
 #include <array>
+
 #include "commands.hpp"
 
 /// Groups of commands, and the options that they share. Whatever is passed by reference must

@@ -3,8 +3,8 @@
 #include "davit/records/exports.hpp"
 
 #include <iostream>
-
 #include <sstream>
+
 #include "arguments.hpp"
 #include "davit/store/copies.hpp"
 #include "folder.hpp"

@@ -1,8 +1,8 @@
 // The commands that turn a simulator's own words into telemetry.
 
+#include <iostream>
 #include <set>
 
-#include <iostream>
 #include "console.hpp"
 #include "davit/feeds/mapping.hpp"
 #include "davit/feeds/nmea.hpp"

@@ -1,4 +1,5 @@
 #include <cstdlib>
+
 #include "arguments.hpp"
 
 namespace davit::cli {

@@ -3,6 +3,7 @@
 #include <array>
 #include <pugixml.hpp>
 #include <sstream>
+
 #include "davit/table/writer.hpp"
 
 namespace davit::fram {

@@ -48,8 +48,12 @@ const store::Rules& Steps::rule_set(const std::string& id) {
 Save Steps::run(const store::Job& job) {
   if (!std::exchange(has_scrubbed_, true)) scrub();
   switch (job.stage) {
-    case store::Stage::adapt:
-      return all_of({adapt(job.subject), score_engagement(job.subject)});
+    case store::Stage::adapt: {
+      std::vector<Save> saves;
+      saves.push_back(adapt(job.subject));
+      saves.push_back(score_engagement(job.subject));
+      return all_of(std::move(saves));
+    }
     case store::Stage::score_trainee:
       return score_trainee(job.subject);
     case store::Stage::score_cohort: {

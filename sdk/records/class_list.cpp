@@ -1,8 +1,8 @@
-
 #include <set>
 
 #include "consignment.hpp"
 #include "davit/error.hpp"
+#include "davit/store/letters.hpp"
 #include "davit/store/names.hpp"
 #include "davit/store/trainees.hpp"
 
@@ -58,6 +58,15 @@ std::map<std::string, store::Trainee> read_class(store::Store& store, const tabl
     if (own_class.size() > 1 && own_class.ends_with('.')) own_class.pop_back();
     const store::Trainee trainee{roll.id_of(list.id(row, id)), cell(name, joined),
                                  classes.of(own_class), cell(background)};
+    if (const auto known =
+            trainee.id != row.cells[id] ? store::find_trainee(store, trainee.id) : std::nullopt;
+        known && !known->name.empty() && !trainee.name.empty() &&
+        store::folded(known->name) != store::folded(trainee.name)) {
+      list.refuse(row, id,
+                  fmt::format("differs only in letter case or form from \"{}\", who has another "
+                              "name. Give one of them another id",
+                              trainee.id));
+    }
     if (trainees.try_emplace(trainee.id, trainee).first->second != trainee) {
       list.refuse(row, id, "is listed twice, with different details. Keep one row");
     }

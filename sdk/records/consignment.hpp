@@ -1,10 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <string>
 #include <vector>
 
-#include <chrono>
 #include "davit/records/records.hpp"
 #include "davit/store/chunks.hpp"
 #include "davit/wire/transcript.hpp"

@@ -2,7 +2,9 @@
 
 #include <unicase.h>
 #include <unistr.h>
+
 #include <array>
+
 #include "davit/error.hpp"
 #include "davit/wire/records.hpp"
 

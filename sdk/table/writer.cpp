@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <cmath>
+
 #include "text.hpp"
 
 namespace davit::table {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <limits>
 #include <optional>
 #include <utility>
 
-#include <limits>
 #include "davit/error.hpp"
 #include "davit/telemetry/json.hpp"
 #include "schema.hpp"

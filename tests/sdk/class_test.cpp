@@ -49,6 +49,15 @@ TEST(Class, AnIdInAnotherCaseOrFormIsTheSameTraineeAndAStrangerIsTold) {
               ElementsAre(HasSubstr("t-014 as T-014"), HasSubstr("on no class list: T-041.")));
 }
 
+TEST(Class, TwoPeopleWhoseIdsDifferOnlyInCaseAreNotMerged) {
+  Centre centre;
+  records::import_class(centre.store, {"a.csv", "trainee,name\nAB1,Alpha\n"}, {}, "");
+  EXPECT_THAT(error_from([&] {
+                records::import_class(centre.store, {"b.csv", "trainee,name\nab1,Bravo\n"}, {}, "");
+              }),
+              HasSubstr("b.csv:2: trainee \"ab1\" differs only in letter case"));
+}
+
 TEST(Class, AnotherListAddsToWhatIsKnownAndBlanksNothing) {
   Centre centre;
   records::import_class(centre.store, {"a.csv", "trainee,name\nA,Alpha\nB,Bravo\n"}, {}, "");

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <ostream>
+#include <set>
 #include <string>
 #include <vector>
 
-#include <set>
 #include "davit/records/records.hpp"
 #include "davit/store/queries.hpp"
 
