@@ -44,8 +44,10 @@ std::vector<std::string> callings_of(const Trainee& trainee) {
 /// The ways to write a calling that a search in either case of ASCII would miss.
 std::set<std::string> spellings_of(const std::string& calling) {
   std::set<std::string> spellings{calling};
-  if (std::ranges::any_of(calling, is_beyond_ascii))
-    spellings.insert({in_capitals(calling), in_small_letters(calling)});
+  if (std::ranges::any_of(calling, is_beyond_ascii)) {
+    for (const std::string& form : {composed(calling), decomposed(calling)})
+      spellings.insert({form, in_capitals(form), in_small_letters(form)});
+  }
   using Mark = std::string_view;
   for (const auto& [from, to] : {std::pair<Mark, Mark>{"'", "’"}, {"’", "'"}}) {
     if (const std::size_t at = calling.find(from); at != std::string::npos)

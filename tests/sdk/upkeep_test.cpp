@@ -191,10 +191,10 @@ TEST(Erase, ANameGoesInAnyLetterCaseUnlessItIsAlsoAnEverydayWord) {
   other.events.emplace(40, R"("type":"bookmark","text":"xylo steers")");
   centre.import_telemetry(other.lines());
   pipeline::add_note(centre.pipeline, {"other", "An instructor", ""},
-                     "XYLO, xylo, O’Zed, ÅBQ: Will will");
+                     "XYLO, xylo, O’Zed, ÅBQ, A\u030Abq: Will will");
   records::erase(centre.pipeline, "T-1", true, "An operator", "xylo asked");
   EXPECT_EQ(centre.debrief("other")["decisions"][0]["value"],
-            "[erased], [erased], [erased], [erased]: [erased] will");
+            "[erased], [erased], [erased], [erased], [erased]: [erased] will");
   EXPECT_THAT(all_held(centre), Not(HasSubstr("xylo")));
 }
 
